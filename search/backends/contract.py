@@ -1,7 +1,6 @@
 """What every backend offers. One Index holds one shop."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
 from typing import Protocol
 
 from config.errors import NotFound, Unavailable
@@ -43,6 +42,8 @@ class Reader(Protocol):
 
 
 class Index(Protocol):
+    """`apply` and `rebuild` are called with the shop's catalogue lock held."""
+
     def reader(self, token: str | None = None) -> Reader:
         """The present view, or the one that `Reader.keep` or `open_pit` named."""
 
@@ -52,9 +53,6 @@ class Index(Protocol):
     def extend_pit(self, token: str, seconds: float) -> None: ...
 
     def close_pit(self, token: str) -> bool: ...
-
-    def lock(self) -> AbstractContextManager[object]:
-        """Excludes every other writer of this index. `apply` and `rebuild` need it held."""
 
     def apply(self, documents: Iterable[Document], deleted_ids: Sequence[int]) -> None:
         """Upserts by id and deletes, durably. Searches see all of it, in one step, on return."""
