@@ -101,6 +101,21 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
 
+CELERY_BROKER_URL = REDIS_URL or "filesystem://"
+CELERY_BROKER_TRANSPORT = None if REDIS_URL else "config.spool:Transport"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_connect_timeout": 0.5, "socket_timeout": 2, "socket_keepalive": True, "max_retries": 0}
+    if REDIS_URL
+    else {"folder": str(DATA_DIR / "queue")}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_POOL = "threads"
+# No limit: a threaded worker that reaches one stalls for seconds before it takes the next message.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("vi", "Tiếng Việt")]
 LOCALE_PATHS = [ASSETS_DIR / "locale" / "storefront", ASSETS_DIR / "locale" / "admin"]

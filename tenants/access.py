@@ -1,5 +1,6 @@
 """Who may reach which shop. Every view gets its shop from one of these helpers."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
@@ -10,7 +11,7 @@ from django.http import Http404, HttpRequest
 from config.errors import Forbidden, Unauthenticated
 from config.memo import Memo
 from tenants.models import ApiKey, Membership, Shop
-from tenants.scope import across_shops, shop_scope
+from tenants.scope import across_shops, shop_scope, shops_scope
 
 Role = Membership.Role
 
@@ -87,6 +88,11 @@ def member_shops(request: HttpRequest, role: str = Role.VIEWER) -> QuerySet[Shop
     with across_shops():
         memberships = Membership.objects.filter(user=request.user.pk, role__in=_at_least(role))
         return Shop.objects.filter(pk__in=memberships.values("shop"))
+
+
+def member_scope(request: HttpRequest) -> AbstractContextManager[None]:
+    """The scope of the admin's lists and forms, which span the signed-in user's shops."""
+    return across_shops() if request.user.is_superuser else shops_scope(list(member_shops(request)))
 
 
 def member_shop(request: HttpRequest, slug: str, role: str = Role.VIEWER) -> Shop:

@@ -14,6 +14,10 @@ def shop_scope(shop: Shop) -> AbstractContextManager[None]:
     return scope(shop=shop)  # type: ignore[no-any-return]
 
 
+def shops_scope(shops: list[Shop]) -> AbstractContextManager[None]:
+    return scope(shop=shops)  # type: ignore[no-any-return]
+
+
 def across_shops() -> AbstractContextManager[None]:
     """The one way to opt out, for sweeps, key look-ups and operators' pages."""
     return scopes_disabled()  # type: ignore[no-any-return]
