@@ -7,6 +7,7 @@ import time
 from random import getrandbits
 
 NANOSECONDS = 10**9
+QUERY_ID_PATTERN = r"^[0-9a-f]{32}$"
 
 
 def new_query_id() -> str:

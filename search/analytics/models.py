@@ -7,6 +7,7 @@ from config import limits
 from tenants.models import ShopOwned
 
 QUERY_CHARACTERS = 200  # enough to recognise a query, and short enough for PostgreSQL to index
+COUNTS = ("searches", "empty", "clicked", "converted")  # the columns of a tally
 
 
 class Source(models.TextChoices):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from django.db import OperationalError, close_old_connections, connection
 
 from config import limits
-from search.analytics.ids import new_query_id, seconds_of
+from search.analytics.ids import QUERY_ID_PATTERN, new_query_id, seconds_of
 from search.analytics.tallying import Searched, store_events, store_searches
 from search.text.spelling import fold, normalise
 from tenants.models import Shop
@@ -25,7 +25,7 @@ FLUSH_SECONDS = 1.0
 TYPING_SECONDS = 2.0  # a longer pause means that the shopper is reading the results
 BUFFERED_SEARCHES = 50_000  # while the database is away; the oldest go first
 
-_QUERY_ID = re.compile(r"[0-9a-f]{32}")
+_QUERY_ID = re.compile(QUERY_ID_PATTERN)
 _SKU = re.compile(f"[^\x00\ud800-\udfff]{{1,{limits.SKU_CHARACTERS}}}")
 
 _buffer: deque[Searched] = deque(maxlen=BUFFERED_SEARCHES)

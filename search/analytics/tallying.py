@@ -14,7 +14,7 @@ from django.db.models import Exists, Model, OuterRef, Subquery
 from config.locks import named_lock
 from search.analytics.ids import query_id_at, seconds_of
 from search.analytics.latency import band_of
-from search.analytics.models import Event, QueryTally, Search, TrafficTally
+from search.analytics.models import COUNTS, Event, QueryTally, Search, TrafficTally
 from search.analytics.privacy import storable_query
 from tenants.models import Shop
 from tenants.scope import across_shops
@@ -22,7 +22,6 @@ from tenants.scope import across_shops
 DAY_SECONDS = 86_400
 _ROWS = 1000  # in one statement or one transaction, so that other writers never wait long
 _ORPHAN_SECONDS = 600  # by then a search that has not been written never will be
-_COUNTS = ("searches", "empty", "clicked", "converted")
 _SEARCHES, _EMPTY, _CLICKED, _CONVERTED = range(4)
 
 
@@ -40,8 +39,8 @@ class _Tallies:
     """Increments to both tables of tallies, summed in memory first."""
 
     def __init__(self) -> None:
-        self._queries: dict[tuple[Any, ...], list[int]] = defaultdict(lambda: [0] * len(_COUNTS))
-        self._traffic: dict[tuple[Any, ...], list[int]] = defaultdict(lambda: [0] * len(_COUNTS))
+        self._queries: dict[tuple[Any, ...], list[int]] = defaultdict(lambda: [0] * len(COUNTS))
+        self._traffic: dict[tuple[Any, ...], list[int]] = defaultdict(lambda: [0] * len(COUNTS))
 
     def add(self, count: int, shop_id: int, day: str, source: str, query: str, band: int) -> None:
         self._queries[shop_id, day, query][count] += 1
@@ -49,10 +48,10 @@ class _Tallies:
 
     def save(self) -> None:
         for model, increments in ((QueryTally, self._queries), (TrafficTally, self._traffic)):
-            sums = ", ".join(f"{count} = {model._meta.db_table}.{count} + excluded.{count}" for count in _COUNTS)
+            sums = ", ".join(f"{count} = {model._meta.db_table}.{count} + excluded.{count}" for count in COUNTS)
             # Processes that lock rows in one order cannot deadlock.
             rows = sorted((*key, *counts) for key, counts in increments.items())
-            _insert(model, model.KEY + _COUNTS, rows, f"ON CONFLICT ({', '.join(model.KEY)}) DO UPDATE SET {sums}")
+            _insert(model, model.KEY + COUNTS, rows, f"ON CONFLICT ({', '.join(model.KEY)}) DO UPDATE SET {sums}")
 
 
 def store_searches(searches: Sequence[Searched]) -> None:

@@ -1,1 +1,5 @@
-urlpatterns: list[object] = []
+from django.urls import path
+
+from search.analytics.api import EventsView
+
+urlpatterns = [path("events", EventsView.as_view())]
