@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
 import msgspec
-from rest_framework import exceptions, negotiation, parsers, renderers, views
+from django.http import HttpResponse
+from rest_framework import exceptions, negotiation, parsers, renderers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -12,6 +13,11 @@ from config import limits
 from config.errors import Refusal, TooLarge
 
 encode_json = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode
+
+
+def json_response(data: Any, status: int = 200) -> HttpResponse:
+    """For the search path, where DRF's `Response` and its deferred rendering are a cost worth saving."""
+    return HttpResponse(encode_json(data), content_type="application/json", status=status, charset="utf-8")
 
 
 def decode_json(body: bytes) -> Any:
@@ -55,6 +61,8 @@ def error_body(code: str, message: str, field: str | None = None) -> dict[str, A
 
 
 def error_response(error: Exception, context: Mapping[str, Any]) -> Response | None:
+    from rest_framework import views  # importing it loads this module's classes by name
+
     if isinstance(error, Refusal):
         return Response(error_body(error.code, error.message, error.field), error.status)
     response = views.exception_handler(error, dict(context))

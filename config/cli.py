@@ -1,10 +1,22 @@
 """The entry point of both `manage.py` and the installed `shelfrank` command."""
 
 import os
+import sys
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+from django.db import OperationalError
+
+from config.errors import Refusal
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    execute_from_command_line()
+    # Nothing here multiplies matrices, and NumPy's idle threads would not survive `serve`'s forks.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        execute_from_command_line()
+    except (Refusal, ImproperlyConfigured) as error:
+        sys.exit(f"Error: {error}")
+    except OperationalError as error:
+        sys.exit(f"Error: cannot use the database. Check that it runs, has room, and that `migrate` has run.\n{error}")

@@ -1,7 +1,7 @@
 """Settings, read from the environment. docs/configuration.md describes each variable."""
 
-import os
 import secrets
+import sys
 from datetime import timedelta
 from pathlib import Path
 
@@ -30,13 +30,29 @@ def _generated_secret_key() -> str:
                 draft = path.with_suffix(".new")
                 draft.touch(mode=0o600)
                 draft.write_text(secrets.token_urlsafe(50))
-                os.replace(draft, path)
+                draft.replace(path)
     return path.read_text()
+
+
+def _whole_number(name: str, default: int) -> int:
+    text = env.str(name, "") or str(default)
+    if text != "off" and not text.isdecimal():
+        raise SystemExit(f"Error: set {name} to a whole number or to 'off', not {text!r}.")
+    return 0 if text == "off" else int(text)
 
 
 SECRET_KEY = env.str("SHELFRANK_SECRET_KEY", "") or _generated_secret_key()
 DEBUG = env.bool("SHELFRANK_DEBUG", False)
 ALLOWED_HOSTS = env.list("SHELFRANK_ALLOWED_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
+PROXY_COUNT = _whole_number("SHELFRANK_PROXIES", 0)
+RATE_LIMIT = _whole_number("SHELFRANK_RATE_LIMIT", limits.CLIENT_REQUESTS_PER_MINUTE)
+
+if env.bool("SHELFRANK_HTTPS", False):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|metrics)$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "unfold",
@@ -46,6 +62,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -59,6 +76,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "operations.gateway.Gateway",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -67,6 +85,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+    "operations.navigation.RememberShop",
 ]
 
 ROOT_URLCONF = "config.urls"
@@ -101,7 +121,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
 
-CELERY_BROKER_URL = REDIS_URL or "filesystem://"
+CELERY_BROKER_URL = REDIS_URL or "filesystem://localhost"
 CELERY_BROKER_TRANSPORT = None if REDIS_URL else "config.spool:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 0.5, "socket_timeout": 2, "socket_keepalive": True, "max_retries": 0}
@@ -121,8 +141,41 @@ LANGUAGES = [("en", "English"), ("vi", "Tiếng Việt")]
 LOCALE_PATHS = [ASSETS_DIR / "locale" / "storefront", ASSETS_DIR / "locale" / "admin"]
 TIME_ZONE = "UTC"
 
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "tenants.login.EmailBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
+    for check in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+# By account and address together, so that a stranger cannot lock a member out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "tenants.clients.client_address"
+AXES_USERNAME_CALLABLE = "tenants.login.attempted_account"
+AXES_LOCKOUT_CALLABLE = "operations.failures.locked_out"
+AXES_ENABLE_ADMIN = False
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
 AXES_FAILURE_LIMIT = limits.LOGIN_ATTEMPTS
 AXES_COOLOFF_TIME = timedelta(minutes=limits.LOGIN_LOCKOUT_MINUTES)
+
+_TEAL = ("f0fdfa", "ccfbf1", "99f6e4", "5eead4", "2dd4bf", "0d9488", "0f766e", "115e59", "134e4a", "103f3c", "042f2e")
+UNFOLD = {
+    "SITE_TITLE": "Shelfrank",
+    "SITE_HEADER": "operations.navigation.header",
+    "SITE_SUBHEADER": "Shelfrank",
+    "SITE_SYMBOL": "manage_search",
+    "SITE_URL": "operations.navigation.storefront_url",
+    "SITE_DROPDOWN": "operations.navigation.shop_switcher",
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": f"{STATIC_URL}operations/icon.svg"}],
+    "DASHBOARD_CALLBACK": "search.overview.page.add_shops",
+    "SHOW_LANGUAGES": True,
+    "SIDEBAR": {"navigation": "operations.navigation.sidebar"},
+    "LOGIN": {"form": "tenants.forms.SignInForm"},
+    "COLORS": {
+        "primary": {str(shade): f"#{rgb}" for shade, rgb in zip((50, *range(100, 1000, 100), 950), _TEAL, strict=True)}
+    },
+}
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
@@ -132,4 +185,29 @@ REST_FRAMEWORK = {
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "config.api.AlwaysJSON",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "config.api.error_response",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Shelfrank",
+    "DESCRIPTION": "Product search for many shops. Send a key as `Authorization: Bearer KEY`.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SCHEMA_PATH_PREFIX": r"/api/v1(/shops/\{slug\}(?=/))?",
+    "PREPROCESSING_HOOKS": ["config.schema.only_the_rest_api"],
+    "POSTPROCESSING_HOOKS": ["config.schema.add_keys_and_errors"],
+}
+
+ACCESS_LOG = env.bool("SHELFRANK_ACCESS_LOG", False)
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"()": f"config.logs.{'Text' if sys.stderr.isatty() else 'JSON'}Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "ERROR"},
+        **{name: {"level": "INFO"} for name in ("shelfrank", "operations", "products", "search", "tenants")},
+    },
 }

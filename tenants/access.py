@@ -11,9 +11,11 @@ from django.http import Http404, HttpRequest
 from config.errors import Forbidden, Unauthenticated
 from config.memo import Memo
 from tenants.models import ApiKey, Membership, Shop
+from tenants.rates import count_request
 from tenants.scope import across_shops, shop_scope, shops_scope
 
 Role = Membership.Role
+_ADMITTED_SHOP = "shelfrank.shop"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +51,31 @@ def bearer_secret(request: HttpRequest) -> str:
     return str(secret.strip()) if scheme.lower() in ("bearer", "apikey") else ""
 
 
-def key_caller(request: HttpRequest, secret: str, slug: str | None, *, admin: bool) -> Caller:
-    """Admits a key to its own shop. With no slug, the shop is the key's."""
+def live_key(request: HttpRequest, secret: str) -> ApiKey:
+    """The key that the request carries, of any kind. Counts the request against the rate limits."""
     key = key_by_secret(secret) if secret else None
+    request.META[_ADMITTED_SHOP] = shop = key.shop if key else None
+    count_request(request, shop, key)
     if key is None:
         raise Unauthenticated("Send a valid API key as 'Authorization: Bearer KEY'.", "Authorization")
+    return key
+
+
+def admitted_shop(request: HttpRequest) -> Shop | None:
+    """The shop whose key or storefront the request has used."""
+    return request.META.get(_ADMITTED_SHOP)
+
+
+def operator_key(request: HttpRequest, secret: str) -> ApiKey:
+    key = live_key(request, secret)
+    if key.kind != ApiKey.Kind.OPERATOR:
+        raise Forbidden("This needs an operator key. Make one with `create_operator_key`.", "Authorization")
+    return key
+
+
+def key_caller(request: HttpRequest, secret: str, slug: str | None, *, admin: bool) -> Caller:
+    """Admits a key to its own shop. With no slug, the shop is the key's."""
+    key = live_key(request, secret)
     if key.shop is None or slug not in (None, key.shop.slug):
         raise Forbidden("This key does not belong to this shop. Use one of the shop's own keys.", "Authorization")
     if key.shop.suspended:
@@ -68,6 +90,8 @@ def public_shop(request: HttpRequest, slug: str) -> Shop:
     shop = shop_by_slug(slug)
     if shop is None or shop.suspended or not shop.storefront_enabled:
         raise Http404
+    request.META[_ADMITTED_SHOP] = shop
+    count_request(request, shop)
     return shop
 
 

@@ -50,7 +50,7 @@ class MemberAdmin(ModelAdmin):  # type: ignore[misc]
         shops = member_shops(request, self.change_role if acting else self.view_role)
         with across_shops():
             rows: QuerySet[Any] = super().get_queryset(request)
-        return rows.filter(**{f"{self.shop_column}__in": shops})
+        return rows if request.user.is_superuser else rows.filter(**{f"{self.shop_column}__in": shops})
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
         if (row := super().get_object(request, object_id, from_field)) is None:

@@ -3,10 +3,14 @@ import secrets
 import uuid
 
 from django.conf import settings
-from django.core.validators import RegexValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_scopes import ScopedManager
+
+from config import limits
+from tenants import validators
 
 
 class Shop(models.Model):
@@ -14,22 +18,24 @@ class Shop(models.Model):
         VIETNAMESE = "vi", "Tiếng Việt"
         ENGLISH = "en", "English"
 
-    slug = models.SlugField(_("slug"), max_length=63, unique=True)
+    slug = models.SlugField(_("slug"), max_length=63, unique=True, validators=[validators.validate_slug])
     # Names the shop's index, so that a reused slug or row id never inherits another's files.
     uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     name = models.CharField(_("name"), max_length=200)
     language = models.CharField(_("language"), max_length=2, choices=Language, default=Language.VIETNAMESE)
-    currency = models.CharField(_("currency"), max_length=3, default="VND")
+    currency = models.CharField(_("currency"), max_length=3, default="VND", validators=[validators.validate_currency])
     suspended = models.BooleanField(_("suspended"), default=False)
     storefront_enabled = models.BooleanField(_("storefront is on"), default=True)
     explain_public = models.BooleanField(_("anyone may see why a product ranks"), default=False)
     show_sold = models.BooleanField(_("show how many were sold"), default=True)
     logo_url = models.URLField(_("logo URL"), max_length=2048, blank=True)
-    colour = models.CharField(
-        _("colour"), max_length=7, default="#0f766e", validators=[RegexValidator(r"^#[0-9a-fA-F]{6}\Z")]
+    colour = models.CharField(_("colour"), max_length=7, default="#0f766e", validators=[validators.validate_colour])
+    origins = models.JSONField(
+        _("sites that may search from a browser"), default=list, blank=True, validators=[validators.validate_origins]
     )
-    origins = models.JSONField(_("sites that may search from a browser"), default=list, blank=True)
-    product_url_template = models.CharField(_("product link template"), max_length=2048, blank=True)
+    product_url_template = models.CharField(
+        _("product link template"), max_length=2048, blank=True, validators=[validators.validate_link_template]
+    )
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
     class Meta:
@@ -62,6 +68,11 @@ class Membership(ShopOwned):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["shop", "user"], name="one_membership_per_shop"),)
+        verbose_name = _("member")
+        verbose_name_plural = _("members")
+
+    def __str__(self) -> str:
+        return self.user.username
 
 
 class ApiKey(models.Model):
@@ -70,17 +81,31 @@ class ApiKey(models.Model):
         ADMIN = "admin", _("Admin")
         OPERATOR = "operator", _("Operator")
 
+    SHOP_KINDS = tuple((kind.value, kind.label) for kind in (Kind.SEARCH, Kind.ADMIN))
+
     # Operator keys belong to no shop.
-    shop = models.ForeignKey(Shop, models.CASCADE, null=True, related_name="+")
+    shop = models.ForeignKey(Shop, models.CASCADE, null=True, verbose_name=_("shop"), related_name="+")
     kind = models.CharField(_("kind"), max_length=8, choices=Kind)
     name = models.CharField(_("name"), max_length=200, blank=True)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     ending = models.CharField(_("ends with"), max_length=4, editable=False)
-    requests_per_minute = models.PositiveIntegerField(_("requests a minute"), null=True, blank=True)
+    requests_per_minute = models.PositiveIntegerField(
+        _("requests a minute"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(limits.SHOP_REQUESTS_PER_MINUTE)],
+    )
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     revoked_at = models.DateTimeField(_("revoked"), null=True, blank=True)
 
     objects = ScopedManager(shop="shop")
+
+    class Meta:
+        verbose_name = _("API key")
+        verbose_name_plural = _("API keys")
+
+    def __str__(self) -> str:
+        return f"{self.name or self.get_kind_display()} (…{self.ending})"
 
     @staticmethod
     def digest_of(secret: str) -> str:
@@ -90,7 +115,16 @@ class ApiKey(models.Model):
     @classmethod
     def issue(cls, shop: Shop | None, kind: str, name: str = "") -> tuple["ApiKey", str]:
         """Returns the key and its secret, which is never stored."""
-        secret = f"sr_{kind}_{secrets.token_hex(24)}"
-        key = cls(shop=shop, kind=kind, name=name, digest=cls.digest_of(secret), ending=secret[-4:])
+        key = cls(shop=shop, kind=kind, name=name)
+        secret = key.set_secret()
         key.save()
         return key, secret
+
+    def set_secret(self, hex_digits: str = "") -> str:
+        secret = f"sr_{self.kind}_{hex_digits[:48] or secrets.token_hex(24)}"
+        self.digest, self.ending = self.digest_of(secret), secret[-4:]
+        return secret
+
+    def revoke(self) -> None:
+        self.revoked_at = self.revoked_at or timezone.now()
+        self.save(update_fields=["revoked_at"])

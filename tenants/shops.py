@@ -2,9 +2,10 @@
 
 import logging
 import secrets
-from functools import partial
+from collections.abc import Iterable
 from typing import Any
 
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -50,38 +51,67 @@ def delete_shop(shop: Shop) -> None:
     logger.info("Deleted a shop.", extra={"shop": shop.slug})
 
 
-def set_member(shop: Shop, email: str, role: str) -> tuple[Membership, str | None]:
-    """Adds a member or changes their role. Also returns the generated password, if the account is new."""
-    email = email.strip().lower()
+def account_name(email: str) -> str:
+    name = email.strip().lower()
     try:
-        validate_email(email)
-        User._meta.get_field("username").run_validators(email)
+        validate_email(name)
+        User._meta.get_field("username").run_validators(name)
     except ValidationError:
         raise Refusal(_("Enter an email address, such as lan@example.com."), "email") from None
-    user, password = User.objects.filter(username=email).first(), None
-    if user is None:
-        # Hashing is slow, so it happens before the transaction takes the write lock.
-        user, password = User(username=email, email=email, is_staff=True), new_password()
-        user.set_password(password)
+    return name
+
+
+def check_account_is_known(email: str, shops: Iterable[Shop] | None) -> None:
+    """Lets a shop's own people add an existing account only if it belongs to one of these shops. None allows any.
+
+    Addresses are not verified, and whoever adds a new one sees its password. Without this rule, one shop could
+    register an address, wait for another shop to add it, and sign in there.
+    """
+    name = account_name(email)
+    if shops is None:
+        return
+    with across_shops():
+        is_known = Membership.objects.filter(user__username=name, shop__in=shops).exists()
+    if not is_known and User.objects.filter(username=name).exists():
+        raise Conflict(_("This address has an account in another shop. Ask the operator to add it."), "email")
+
+
+def set_member(shop: Shop, email: str, role: str, password: str = "") -> tuple[Membership, str | None]:
+    """Adds a member or changes their role. Also returns the password, if the account is new."""
+    name, password = account_name(email), password or new_password()
+    # Hashing is slow, so it happens before the transaction takes the write lock.
+    account = {"email": name, "is_staff": True, "password": make_password(password)}
     with shop_scope(shop), transaction.atomic():
-        if password:
-            account = {"email": email, "is_staff": True, "password": user.password}
-            user, created = User.objects.get_or_create(username=email, defaults=account)
-            password = password if created else None
+        user, is_new = User.objects.get_or_create(username=name, defaults=account)
+        membership = Membership.objects.get_or_create(shop=shop, user=user, defaults={"role": role})[0]
+        change_role(membership, role)
+    return membership, password if is_new else None
+
+
+def change_role(membership: Membership, role: str) -> None:
+    with transaction.atomic():
         if role != Membership.Role.OWNER:
-            _keep_an_owner(shop, user.pk)
-        membership, _created = Membership.objects.update_or_create(shop=shop, user=user, defaults={"role": role})
-    return membership, password
+            check_another_owner_remains(membership)
+        membership.role = role
+        membership.save(update_fields=["role"])
 
 
 def remove_member(membership: Membership) -> None:
     with across_shops(), transaction.atomic():
-        _keep_an_owner(membership.shop, membership.user_id)
+        check_another_owner_remains(membership)
         membership.delete()
         _delete_idle_accounts([membership.user_id])
 
 
-new_password = partial(secrets.token_urlsafe, 12)
+def check_another_owner_remains(leaving: Membership) -> None:
+    with shop_scope(leaving.shop), transaction.atomic():
+        owners = Membership.objects.select_for_update().filter(role=Membership.Role.OWNER).order_by("pk")
+        if list(owners) == [leaving]:
+            raise Conflict(_("This is the shop's only owner. Make another member an owner first."), "role")
+
+
+def new_password() -> str:
+    return secrets.token_hex(10)
 
 
 def _validate(shop: Shop) -> None:
@@ -90,12 +120,6 @@ def _validate(shop: Shop) -> None:
     except ValidationError as error:
         field, messages = next(iter(error.message_dict.items()))
         raise Refusal(f"{field}: {messages[0]}", field) from None
-
-
-def _keep_an_owner(shop: Shop, leaving_user_id: int) -> None:
-    owners = Membership.objects.select_for_update().filter(shop=shop, role=Membership.Role.OWNER)
-    if [owner.user_id for owner in owners] == [leaving_user_id]:
-        raise Conflict(_("This is the shop's only owner. Make another member an owner first."), "role")
 
 
 def _delete_idle_accounts(user_ids: list[int]) -> None:
