@@ -1,16 +1,12 @@
 """A query tree as Query DSL with the same matches and scores."""
 
-from typing import Any, TypeAlias
-
 from msgspec.structs import asdict
 
+from search.dsl.fields import DATE_COLUMNS
+from search.dsl.options import Json as Json
 from search.query import tree
 from search.query.request import SearchRequest, Similarity
 from search.query.tree import Query
-
-Json: TypeAlias = dict[str, Any]
-
-DATE_COLUMNS = frozenset({"createdAt", "updatedAt"})
 
 
 class Renderer:
@@ -119,10 +115,13 @@ class Renderer:
         return options
 
     def _function_score(self, query: tree.FunctionScore, scored: bool) -> Json:
+        functions = [self._function(function) for function in query.functions]
+        if query.score_mode == "avg" and len(functions) == 1:
+            functions.append({"filter": {"match_none": {}}, "weight": 1})  # the DSL does not average a lone function
         return _given(
             {
                 "query": self.render(query.query, scored),
-                "functions": [self._function(function) for function in query.functions],
+                "functions": functions,
                 "score_mode": query.score_mode,
                 "boost_mode": query.boost_mode,
                 "max_boost": query.max_boost,

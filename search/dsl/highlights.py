@@ -1,0 +1,95 @@
+"""`highlight`: the passages of a hit's text fields in which the query's terms occur."""
+
+import re
+from collections.abc import Iterator
+from heapq import nlargest
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from config import limits
+from search.dsl.fields import field_of_kind, text_fields_like
+from search.dsl.options import Count, Json, Name, Options, read
+from search.query import tree
+from search.query.document import Document
+from search.query.fields import TEXT_FIELDS, TextField
+from search.text.highlight import highlight
+
+_Tags = Annotated[list[Name], Meta(min_length=1, max_length=1)]
+
+
+class Style(Options, kw_only=True):
+    pre_tags: _Tags | Name = "<em>"
+    post_tags: _Tags | Name = "</em>"
+    encoder: Literal["default", "html"] = "default"
+    fragment_size: Annotated[int, Meta(ge=1, le=2**31 - 1)] = 100
+    number_of_fragments: Count = 5  # 0: the whole text
+    require_field_match: bool = True
+
+
+class HighlightOptions(Style, kw_only=True):
+    fields: Annotated[dict[Name, Json], Meta(max_length=limits.FACETS)]
+
+
+class Highlighter(Struct):
+    field: TextField
+    style: Style
+    terms: set[str]
+    prefixes: tuple[str, ...]
+
+    def passages(self, document: Document) -> list[str]:
+        style, analyser = self.style, self.field.analyser
+        text = self.field.source(document)
+        passages = (
+            re.findall(rf"(?s)\S.{{0,{style.fragment_size - 1}}}\S*", text) if style.number_of_fragments else [text]
+        )
+        matched = [(passage, terms) for passage in passages if (terms := self._matching(analyser.terms(passage)))]
+        best = nlargest(style.number_of_fragments or 1, range(len(matched)), key=lambda at: len(matched[at][1]))
+        before, after = "".join(style.pre_tags), "".join(style.post_tags)
+        return [
+            highlight(passage, analyser, terms, before, after, escape=style.encoder == "html")
+            for passage, terms in map(matched.__getitem__, sorted(best))
+        ]
+
+    def _matching(self, terms: list[str]) -> set[str]:
+        if not self.prefixes:
+            return self.terms.intersection(terms)
+        return {term for term in terms if term in self.terms or term.startswith(self.prefixes)}
+
+
+def parse_highlight(given: Json, query: tree.Query) -> dict[str, Highlighter]:
+    fields = read("highlight", given, HighlightOptions).fields
+    shared = {option: value for option, value in given.items() if option != "fields"}
+    sought = list(_sought(query))
+    highlighters = {}
+    for pattern, own in fields.items():
+        style = read("highlight", shared | own, Style)
+        for field in text_fields_like(pattern) or [field_of_kind("highlight", pattern, "text")]:
+            wanted = [item for name, *item in sought if name == field.name or not style.require_field_match]
+            terms = {term for terms, _ in wanted for term in terms}
+            prefixes = tuple(prefix for _, prefixes in wanted for prefix in prefixes)
+            if wanted:
+                highlighters[field.name] = Highlighter(TEXT_FIELDS[field.name], style, terms, prefixes)
+    return highlighters
+
+
+def _sought(query: tree.Query) -> Iterator[tuple[str, tuple[str, ...], tuple[str, ...]]]:
+    """The field, terms and prefixes of each clause that a hit may have matched."""
+    inner: tuple[tree.Query, ...] = ()
+    match query:
+        case tree.Term():
+            yield query.field, (query.term,), ()
+        case tree.Phrase() | tree.AnyOf():
+            yield query.field, query.terms, ()
+        case tree.Prefix():
+            yield query.field, (), (query.prefix,)
+        case tree.Bool():
+            inner = query.must + query.should + query.filter
+        case tree.DisMax():
+            inner = query.queries
+        case tree.Constant():
+            inner = (query.filter,)
+        case tree.FunctionScore():
+            inner = (query.query,)
+    for clause in inner:
+        yield from _sought(clause)
