@@ -10,6 +10,8 @@ from config import limits
 from search.ranking import config
 from tenants.models import ShopOwned
 
+NOTE_CHARACTERS = 200
+
 
 class Revision(ShopOwned):
     """Changes whenever the shop's ranking does, so that one small query tells a process to reload."""
@@ -26,7 +28,7 @@ class ProfileVersion(ShopOwned):
     number = models.PositiveIntegerField()
     values = models.JSONField()
     restores = models.PositiveIntegerField(null=True)
-    note = models.CharField(max_length=200, blank=True)
+    note = models.CharField(max_length=NOTE_CHARACTERS, blank=True)
     author = models.CharField(max_length=254)  # a name, so that the history outlives the account
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -37,7 +39,7 @@ class ProfileVersion(ShopOwned):
 class Synonym(ShopOwned):
     terms = models.JSONField()
     one_way = models.BooleanField(default=False)
-    # The terms without case or accents, a line each: finds repeats and serves the editor's search box.
+    # The terms without case or accents, a line each, for the editor's search box.
     folded = models.TextField()
 
     def as_config(self) -> config.SynonymSet:
