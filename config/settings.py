@@ -140,6 +140,7 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("vi", "Tiếng Việt")]
 LOCALE_PATHS = [ASSETS_DIR / "locale" / "storefront", ASSETS_DIR / "locale" / "admin"]
 TIME_ZONE = "UTC"
+NUMBER_GROUPING = 3  # Django's Vietnamese formats leave it out
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "tenants.login.EmailBackend"]
 AUTH_PASSWORD_VALIDATORS = [

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from config import limits
 from config.api import error_body, json_response
 from config.errors import Forbidden, NotFound, RateLimited, Refusal, TooLarge, Unavailable
+from search.es.responses import es_error
 
 logger = logging.getLogger(__name__)
 
@@ -37,10 +38,7 @@ def expected_refusal(error: Exception) -> Refusal | None:
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     path, status = request.path_info, refusal.status
     if path.startswith("/es/"):
-        cause = {"type": refusal.code, "reason": refusal.message}
-        response = json_response({"error": {"root_cause": [cause], **cause}, "status": status}, status)
-        response["X-Elastic-Product"] = "Elasticsearch"
-        return response
+        return es_error(refusal)
     if path.startswith("/1/"):
         return json_response({"message": refusal.message, "status": status}, status)
     if path.startswith(("/api/", "/healthz", "/metrics")):

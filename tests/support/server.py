@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import requests
@@ -64,3 +65,33 @@ class Server(Service):
         return requests.request(
             method, self.url + path, headers=headers | options.pop("headers", {}), timeout=90, **options
         )
+
+    def descendants(self):
+        """The ids of the processes under `serve`."""
+        table = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True).stdout
+        parents = dict(map(int, line.split()) for line in table.splitlines())
+        found = [self.process.pid]
+        for parent in found:
+            found.extend(sorted(pid for pid in parents if parents[pid] == parent))
+        return found[1:]
+
+
+class ShopClient:
+    """A new shop on a server, called with its admin key."""
+
+    def __init__(self, server, slug):
+        self.server, self.slug = server, slug
+        self.key = server.create_shop(slug, "--language", "en")["admin_key"]
+
+    def call(self, method, path, **options):
+        return self.server.call(method, f"/api/v1/shops/{self.slug}/{path}", self.key, **options)
+
+    def write(self, sku, name, **fields):
+        return self.call("POST", "products", json={"sku": sku, "name": name, **fields})
+
+    def found(self, words):
+        """The SKUs of the first page, or None while the server cannot answer."""
+        with suppress(requests.ConnectionError):
+            if response := self.call("GET", "search", params={"q": words, "size": 250}):
+                return [hit["sku"] for hit in response.json()["hits"]]
+        return None

@@ -1,0 +1,33 @@
+import os
+import re
+import subprocess
+import sys
+
+from django.core.management import call_command
+
+from config import limits
+from tests.support.server import ROOT
+
+
+def test_the_documented_production_settings_pass_the_deployment_check():
+    production = {"SHELFRANK_HTTPS": "true", "SHELFRANK_PROXIES": "1", "SHELFRANK_ALLOWED_HOSTS": "search.example.com"}
+    command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
+    environment = os.environ | production | {"DJANGO_SETTINGS_MODULE": "config.settings"}
+    finished = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stderr
+
+
+def test_the_migrations_match_the_models(db):
+    call_command("makemigrations", "--check", "--dry-run")
+
+
+def test_every_variable_is_documented():
+    read = set(re.findall(r'"(SHELFRANK_\w+|[A-Z]+_URL)"', (ROOT / "config" / "settings.py").read_text()))
+    documented = set(re.findall(r"^\| `(\w+)`", (ROOT / "docs" / "configuration.md").read_text(), re.MULTILINE))
+    assert read == documented
+
+
+def test_every_limit_is_documented_with_its_value():
+    rows = re.findall(r"\| ([\d,.]+)( MB)?[^|]*\| `(\w+)` \|", (ROOT / "docs" / "limits.md").read_text())
+    documented = {name: float(value.replace(",", "")) * (limits.MB if mb else 1) for value, mb, name in rows}
+    assert documented == {name: value for name, value in vars(limits).items() if name.isupper() and name != "MB"}
