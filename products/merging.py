@@ -48,6 +48,12 @@ def _summary(variants: Sequence[VariantRecord]) -> dict[str, Any]:
     return summary
 
 
+def unmatched(variants: Sequence[VariantRecord], changes: Sequence[VariantPatch]) -> list[int]:
+    """The places of the changes that name none of the variants."""
+    places = _places(variants)
+    return [place for place, change in enumerate(changes) if not _matches(places, change)]
+
+
 def _variants(old: list[VariantRecord], patch: Patch) -> list[VariantRecord]:
     variants = _listed(old, patch["variants"]) if "variants" in patch else list(old)
     if "some_variants" in patch:
@@ -81,4 +87,5 @@ def _matches(places: dict[object, list[int]], change: VariantPatch) -> list[int]
     """Options come first, since SKUs may be absent or repeat."""
     options, sku = change.get("options"), change.get("sku")
     by_options = places.get(frozenset((options or {}).items()), []) if options or not sku else []
-    return by_options or places.get(sku, [])
+    by_sku = places.get(sku, [])
+    return [place for place in by_options if place in by_sku] or by_options or by_sku

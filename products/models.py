@@ -66,6 +66,7 @@ class CountedOrder(ShopOwned):
 
 class ImportJob(ShopOwned):
     class State(models.TextChoices):
+        UPLOADING = "uploading", _("Uploading")
         QUEUED = "queued", _("Waiting")
         CHECKING = "checking", _("Checking")
         CHECKED = "checked", _("Awaiting confirmation")
@@ -76,7 +77,7 @@ class ImportJob(ShopOwned):
         CANCELLED = "cancelled", _("Cancelled")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    state = models.CharField(_("state"), max_length=9, choices=State, default=State.QUEUED, db_index=True)
+    state = models.CharField(_("state"), max_length=9, choices=State, default=State.UPLOADING, db_index=True)
     file_names = models.JSONField(_("files"), default=list)
     mapping = models.JSONField(default=dict)  # column header -> target
     replace = models.BooleanField(default=False)

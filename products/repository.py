@@ -33,7 +33,7 @@ class Counts(Struct):
     updated: int = 0
     unchanged: int = 0
 
-    def add(self, old: ProductRecord | None, new: ProductRecord) -> None:
+    def add(self, old: ProductRecord | None, new: ProductRecord | None) -> None:
         if old is None:
             self.created += 1
         elif new is old:

@@ -22,6 +22,7 @@ class Migration(migrations.Migration):
                     "state",
                     models.CharField(
                         choices=[
+                            ("uploading", "Uploading"),
                             ("queued", "Waiting"),
                             ("checking", "Checking"),
                             ("checked", "Awaiting confirmation"),
@@ -32,7 +33,7 @@ class Migration(migrations.Migration):
                             ("cancelled", "Cancelled"),
                         ],
                         db_index=True,
-                        default="queued",
+                        default="uploading",
                         max_length=9,
                         verbose_name="state",
                     ),

@@ -1,0 +1,40 @@
+"""Opens a file by what it holds, whatever its name says."""
+
+from config import limits
+from config.errors import Refusal, TooLarge
+from products.importers.formats.delimited import read_delimited
+from products.importers.formats.feed import read_feed
+from products.importers.formats.objects import read_json
+from products.importers.formats.table import Recogniser, Table
+from products.importers.formats.text import Source
+from products.importers.formats.workbook import read_workbook
+
+_OPENING_CHARACTERS = 200_000
+
+
+def check_size(size: int) -> None:
+    if size > limits.IMPORT_FILE_BYTES:
+        raise TooLarge(f"The file is over {limits.IMPORT_FILE_BYTES // limits.MB:,} MB. Split it.", "file")
+
+
+def open_table(source: Source, recognise: Recogniser) -> Table:
+    check_size(source.path.stat().st_size)
+    with source.open() as file:
+        signature = file.read(4)
+    if signature == b"PK\x03\x04":
+        return read_workbook(source, recognise)
+    if signature == b"\xd0\xcf\x11\xe0":
+        raise Refusal("This is an old .xls workbook, or one with a password. Save it as .xlsx, without a password.")
+    if signature.startswith((b"\x1f\x8b", b"\xfd7zX", b"%PDF", b"\x89PNG", b"\xff\xd8")):
+        raise Refusal("This is a compressed file, a PDF or a picture. Give a CSV, xlsx, JSON or XML file.")
+    encoding = source.encoding()
+    with source.open_text(encoding) as text:
+        opening = text.read(_OPENING_CHARACTERS)
+    match opening.lstrip()[:1]:
+        case "":
+            raise Refusal("The file is empty. Give one with a header row and rows under it.")
+        case "<":
+            return read_feed(source, encoding, opening)
+        case "{" | "[" if opening.lstrip("[ \t\r\n")[:1] in '{]"' or ".json" in source.name.lower():
+            return read_json(source, encoding, opening)
+    return read_delimited(source, encoding, opening, recognise)
