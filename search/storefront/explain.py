@@ -8,7 +8,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from search.query.explanation import Explanation, Part, breakdown
+from search.ranking.reading import Reading
 from search.storefront.rendering import render
+from search.text.analysers import stem
 
 _PLACES = {
     "name": gettext_lazy("the name"),
@@ -71,6 +73,13 @@ def reasons(explanation: Explanation, spellings: dict[str, str] | None = None) -
         for (signal, field), parts in groups.items()
     ]
     return sorted(found, key=lambda reason: -reason.value)
+
+
+def spellings_of(reading: Reading) -> dict[str, str]:
+    """The shopper's own word for each term: "áo" for "ao", and "batteries" for "batteri"."""
+    words = [(word.text, word.spelt if word.corrected else word.typed) for word in reading.words]
+    words += [(text, text) for alternative in reading.alternatives for text in alternative.words]
+    return {stem(text): shown for text, shown in reversed(words)}
 
 
 def explanation_html(

@@ -8,6 +8,9 @@ from django.templatetags.static import static
 from django.utils import translation
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from config import limits
+from search.storefront.formats import leaf, quoted, web_address
+
 
 @cache
 def _environment() -> Environment:
@@ -22,7 +25,8 @@ def _environment() -> Environment:
     )
     environment.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     asset = cache(lambda name: static(f"storefront/{name}"))
-    environment.globals.update(asset=asset, icons=asset("icons.svg"))
+    environment.globals.update(asset=asset, icons=asset("icons.svg"), query_characters=limits.QUERY_CHARACTERS)
+    environment.filters.update(leaf=leaf, quoted=quoted, web_address=web_address)
     return environment
 
 
