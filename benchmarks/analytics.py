@@ -9,12 +9,15 @@ import os
 import time
 from random import Random
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 import django
 from django.core.management import call_command
 
-SEARCHES, EVENTS = 750_000, 250_000
-BATCH = 5000
+if TYPE_CHECKING:
+    from tenants.models import Shop
+
+BATCH = 6000
 PRODUCTS = 100_000
 REPORTS = ("traffic", "top_queries", "queries_without_results", "queries_without_clicks", "top_products")
 
@@ -25,29 +28,35 @@ def long_tail_query(random: Random) -> str:
     return f"áo thun nam {number}"
 
 
-def measure() -> None:
-    # Models can be imported only once Django is set up.
+# These two import models inside, because that is possible only once Django is set up.
+def fill(shop: "Shop", count: int) -> None:
+    """Three searches to each click, spread over the days that are kept."""
     from config.limits import EVENT_RETENTION_DAYS
     from search.analytics.ids import query_id_at
-    from search.analytics.recording import ShopperEvent, flush, record_events, record_search
-    from search.analytics.reports import Reports
+    from search.analytics.recording import ShopperEvent, record_events
     from search.analytics.tallying import DAY_SECONDS, Searched, store_searches, tally_events
-    from tenants.shops import create_shop
 
-    shop, random, now = create_shop("analytics-benchmark"), Random(1), time.time()
+    random, now, searches = Random(1), time.time(), count * 3 // 4
     span = (EVENT_RETENTION_DAYS - 1) * DAY_SECONDS
-    for first in range(0, SEARCHES, BATCH):
-        ids = [query_id_at(now - span * (1 - number / SEARCHES)) for number in range(first, first + BATCH)]
+    for first in range(0, searches, BATCH):
+        ids = [query_id_at(now - span * (1 - number / searches)) for number in range(searches)[first : first + BATCH]]
         store_searches(
             [
                 Searched(each, shop, long_tail_query(random), random.randrange(10), random.expovariate(1), "api")
                 for each in ids
             ]
         )
-        clicked = random.sample(ids, BATCH * EVENTS // SEARCHES)
-        record_events(shop, [ShopperEvent("click", each, f"P{random.randrange(PRODUCTS)}", 1) for each in clicked])
+        record_events(shop, [ShopperEvent("click", each, f"P{random.randrange(PRODUCTS)}", 1) for each in ids[::3]])
         tally_events()
 
+
+def measure() -> None:
+    from search.analytics.recording import flush, record_search
+    from search.analytics.reports import Reports
+    from tenants.shops import create_shop
+
+    shop, random = create_shop("analytics-benchmark"), Random(2)
+    fill(shop, 1_000_000)
     for report in REPORTS:
         started = time.perf_counter()
         getattr(Reports(shop), report)()

@@ -1,1 +1,5 @@
-urlpatterns: list[object] = []
+from django.urls import path
+
+from search.analytics.page import analytics
+
+urlpatterns = [path("", analytics, name="analytics")]
