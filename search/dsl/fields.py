@@ -51,8 +51,8 @@ class Field(Struct, frozen=True, gc=False):
         if self.kind == "date":
             return instant(self.name, value, now, round_up, zone)
         if self.kind == "boolean":
-            return float(read(self.name, value, bool))
-        return read(self.name, value, Number)  # type: ignore[arg-type]
+            return float(value if value in (0, 1) else read(self.name, value, bool))
+        return read(self.name, value, Number)
 
     def shown(self, value: str | float) -> str | float:
         """A term or a column's value, as a hit's sort value or a bucket's key."""
@@ -84,7 +84,7 @@ def field_named(name: str, in_variants: bool = False) -> Field:
     if field := fields.get(name):
         return field
     if name.startswith(f"{attributes}."):
-        attribute = read("field", name, Name)[len(attributes) + 1 :].removesuffix(".keyword")  # type: ignore[arg-type]
+        attribute = read("field", name, Name)[len(attributes) + 1 :].removesuffix(".keyword")
         return replace(fields[attributes], prefix=attribute_term(attribute))
     if name.startswith("variants.") and not in_variants:
         raise Illegal(f"Field [{shortened(name)}] can only be used in a [nested] query on path [variants].", name)

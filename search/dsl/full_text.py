@@ -118,7 +118,7 @@ def _boosted_fields(context: Context, options: MultiMatchOptions, boost: float) 
     fields = {}
     for given in listed(options.fields or DEFAULT_FIELDS):
         name, caret, weight = given.partition("^")
-        factor = read("fields", weight, Weight) if caret else 1.0  # type: ignore[arg-type]
+        factor = read("fields", weight, Weight) if caret else 1.0
         like = [field for field in text_fields_like(name) if field.positions or options.type != "phrase"]
         for field in like if like and not context.in_variants else [context.field(name)]:
             fields[field] = boost * factor

@@ -54,7 +54,7 @@ def position_after(given: list[Value | None], keys: tuple[SortKey, ...], now: in
 
 def _sort_value(key: SortKey, value: Value | None, now: int) -> SortValue:
     if key.field in (SCORE, "id"):
-        return read("search_after", value, Number)  # type: ignore[arg-type]
+        return read("search_after", value, Number)
     if value is None:
         return None
     field = FIELDS[key.field]

@@ -112,7 +112,7 @@ def term(context: Context, body: Any, boost: float) -> Query:
 def terms(context: Context, body: Any, boost: float) -> Query:
     if isinstance(body, dict) and "boost" in body:
         body = dict(body)
-        boost *= read("boost", body.pop("boost"), Weight)  # type: ignore[arg-type]
+        boost *= read("boost", body.pop("boost"), Weight)
     name, given = only_entry("terms", body, "field")
     field = context.field(name)
     if isinstance(given, dict):
