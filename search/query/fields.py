@@ -8,6 +8,7 @@ from typing import Any
 
 from search.query.document import Document, Variant
 from search.text.analysers import FOLDED, MODEL_NUMBERS, PLAIN, STEMS, WORDS, Analyser, joined_code
+from search.text.names import first_word_of, head_of
 from search.text.spelling import normalise
 
 CATEGORY_SEPARATOR = " > "
@@ -81,12 +82,15 @@ def _codes(document: Document) -> list[str]:
 
 
 def _labels(document: Document) -> str:
-    return f"{document.name} {document.brand} {_category_text(document)} {_attribute_text(document)}"
+    return f"{document.brand} {_category_text(document)} {_attribute_text(document)}"
+
+
+def _head(document: Document) -> str:
+    return head_of(document.name)
 
 
 def _first_word(document: Document) -> str:
-    first = next(WORDS.tokens(document.name), None)
-    return document.name[first.start : first.end] if first else ""
+    return first_word_of(document.name)
 
 
 _name, _brand, _description = attrgetter("name"), attrgetter("brand"), attrgetter("description")
@@ -99,14 +103,16 @@ TEXT_FIELDS = {
     "description": TextField(_description, PLAIN, positions=True),
     "name.stem": TextField(_name, STEMS, positions=True),
     "name.first": TextField(_first_word, STEMS),
+    "name.head": TextField(_head, STEMS),
     "name.models": TextField(_name, MODEL_NUMBERS),
     "brand.stem": TextField(_brand, STEMS),
     "category.stem": TextField(_category_text, STEMS),
     "attributes.stem": TextField(_attribute_text, STEMS),
     "description.stem": TextField(_description, STEMS),
+    "labels": TextField(_labels, PLAIN),  # brand, category and attributes, with their accents
     "codes.parts": TextField(lambda document: " ".join(_codes(document)), WORDS),
     # The shop's own vocabulary, from which typos are corrected and prefixes completed.
-    "words": TextField(_labels, WORDS),
+    "words": TextField(lambda document: f"{document.name} {_labels(document)}", WORDS),
 }
 
 KEYWORD_FIELDS = {

@@ -109,6 +109,8 @@ class Constant(Node):
     filter: "Query"
     score: float = 1.0
     signal: str = ""
+    label: str = ""  # what an explanation calls it
+    text: str = ""  # the shopper's words that it rewards
 
 
 Modifier: TypeAlias = Literal["none", "log", "log1p", "log2p", "ln", "ln1p", "ln2p", "square", "sqrt", "reciprocal"]

@@ -1,23 +1,27 @@
 """Everything that a merchandiser sets about a shop's ranking, as plain data."""
 
 from datetime import datetime
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
 from search.query.request import SimilarityName
+from search.ranking.synonyms import Thesaurus
+from search.text.analysers import STEMS
 
 
 class Profile(Struct, frozen=True, kw_only=True):
     name_weight: float = 1.0
-    brand_weight: float = 0.8
-    category_weight: float = 0.5
-    attribute_weight: float = 0.5
-    description_weight: float = 0.15
+    brand_weight: float = 0.6
+    category_weight: float = 0.4
+    attribute_weight: float = 0.4
+    description_weight: float = 0.1
     phrase_weight: float = 0.3  # words that stand together in the name
     exact_weight: float = 0.3  # the word as typed, with its accents and ending
     first_word_weight: float = 0.3  # a name that starts as the query does
-    sold_weight: float = 0.3
+    head_weight: float = 0.2  # words in the part of the name that says what the product is
+    sold_weight: float = 0.1
     freshness_weight: float = 0.0
     freshness_days: float = 30.0  # the age at which the freshness bonus has halved
     k1: float = 0.6
@@ -35,6 +39,7 @@ PROFILE_RANGES = {
     "phrase_weight": (0.0, 5.0),
     "exact_weight": (0.0, 5.0),
     "first_word_weight": (0.0, 5.0),
+    "head_weight": (0.0, 5.0),
     "sold_weight": (0.0, 10.0),
     "freshness_weight": (0.0, 10.0),
     "freshness_days": (1.0, 3650.0),
@@ -88,3 +93,14 @@ class RankingConfig(Struct, frozen=True, kw_only=True, dict=True):
     synonyms: tuple[SynonymSet, ...] = ()
     rules: tuple[Rule, ...] = ()
     facets: tuple[FacetSetting, ...] = ()  # in display order
+
+    @cached_property
+    def thesaurus(self) -> Thesaurus:
+        return Thesaurus((each.terms, each.one_way) for each in self.synonyms)
+
+    @cached_property
+    def rules_by_first_word(self) -> dict[str, list[Rule]]:
+        table: dict[str, list[Rule]] = {}
+        for rule in self.rules:
+            table.setdefault(next(iter(STEMS.terms(rule.query)), ""), []).append(rule)
+        return table

@@ -1,22 +1,39 @@
 """How a shopper's words were understood. A cursor carries it, so that later pages agree."""
 
+from collections.abc import Sequence
+from typing import Literal, Protocol
+
 from msgspec import Struct
+
+from search.query.tree import Query
+
+
+class Catalogue(Protocol):
+    """All that ranking may ask about a shop's active products."""
+
+    def count(self, queries: Sequence[Query]) -> list[int]: ...
+
+    def terms_starting(self, field: str, prefix: str, limit: int) -> list[tuple[str, int]]: ...
+
+    def terms_near(self, field: str, term: str, edits: int) -> list[tuple[str, int, int]]: ...
 
 
 class Word(Struct, frozen=True, gc=False, array_like=True):
     typed: str  # as the shopper wrote it
     text: str  # what is searched: folded, and corrected if need be
+    spelt: str  # the same with the accents that the shopper gave it
     products: int = 0  # active products that have it
     corrected: bool = False
+    optional: bool = False  # a word such as "for", which scores but is never required
 
 
 class Alternative(Struct, frozen=True, gc=False, array_like=True):
-    """Another way to satisfy `words[start:end]`."""
+    """Another way to satisfy `words[start:end]`. A "code" or a "prefix" matches any term that it begins."""
 
     start: int
     end: int
     words: tuple[str, ...]
-    kind: str  # "synonym", "spelling", "completion" or "code"
+    kind: Literal["synonym", "spelling", "completion", "prefix", "code"]
     products: int = 0
 
 
@@ -30,7 +47,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     text: str = ""  # the query without its price phrase
     words: tuple[Word, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
-    required: int = 0  # how many of the words a product must have
+    required: int = 0  # how many of the words that are not optional a product must have
     code: str = ""  # set when the whole query is a SKU or barcode of the shop
     price: PricePhrase | None = None
     catalogue_size: int = 0

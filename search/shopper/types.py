@@ -4,6 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
+from config import limits
 from search.query.document import Document, Price, Variant
 from search.query.explanation import Explanation
 from search.query.request import Similarity
@@ -32,6 +33,7 @@ class SearchParams(Struct, frozen=True, kw_only=True):
     facet_size: int = 10
     explain: bool = False
     # For adapters; no URL parameter sets these.
+    category_facet_size: int = limits.FACET_VALUES
     offset: int = 0
     extra_filter: Query | None = None
     extra_variant_filter: Query | None = None
@@ -46,6 +48,7 @@ class Plan(Struct, frozen=True):
     similarity: Similarity
     rules: tuple[Rule, ...]  # those that applied
     pins: tuple[Pin, ...]
+    variant_conditions: dict[str, Query] = {}  # what `variants` asks of one variant: price, in_stock, attr.NAME, extra
 
 
 class ProductHit(Struct, gc=False):
@@ -70,3 +73,9 @@ class SearchPage(Struct):
     dropped_words: list[str]  # words that some or all of the hits lack
     plan: Plan
     took_ms: float
+
+
+class Suggestions(Struct):
+    queries: list[str]
+    categories: list[str]
+    products: list[ProductHit]

@@ -77,10 +77,13 @@ class Analyser:
     def __init__(self, name: str, pattern: re.Pattern[str], term: Callable[[str], str]) -> None:
         self.name = name
         self._pattern = pattern
+        self.pieces: Callable[[str], list[str]] = pattern.findall
+        self.uncached_term = term
         self.term = lru_cache(maxsize=50_000)(term)
+        self.chunk_terms = lru_cache(maxsize=50_000)(lambda chunk: tuple(self.terms(chunk)))
 
     def terms(self, text: str) -> list[str]:
-        return [term for term in map(self.term, self._pattern.findall(text)) if term]
+        return [term for term in map(self.term, self.pieces(text)) if term]
 
     def tokens(self, text: str) -> Iterator[Token]:
         for match in self._pattern.finditer(text):
@@ -121,4 +124,4 @@ PLAIN = Analyser("plain", _TOKEN, normalise)
 FOLDED = Analyser("folded", _TOKEN, lambda piece: fold(normalise(piece)).replace(" ", ""))
 WORDS = Analyser("words", _WORD, _word)
 STEMS = Analyser("stems", _WORD, lambda piece: stem(_word(piece)))
-MODEL_NUMBERS = Analyser("model_numbers", re.compile(r"(?<!\w)\w+(?:[-./]\w+)*"), _model_number)
+MODEL_NUMBERS = Analyser("model_numbers", re.compile(r"(?<!\w)\w+(?:(?:[-./]|(?<=\d),(?=\d))\w+)*"), _model_number)

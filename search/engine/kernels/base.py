@@ -1,0 +1,116 @@
+"""What every kernel builds on: the compiler's options, bit counting, and views of a table row's sections."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import intrinsic
+
+from search.engine.layout import COLUMNS, FIRST_WORD, SIZE, VALUE_OFFSETS, Array, Bits
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def _instruction(result: Any, emit: Callable[..., Any]) -> Callable[[Any], Any]:
+    def typed(_context: Any, value: Any) -> Any:
+        return result(numba.int64), lambda context, builder, _, args: emit(context, builder, args[0])
+
+    return cast(Callable[[Any], Any], intrinsic(typed))
+
+
+ones = _instruction(numba.int64, lambda _, builder, word: builder.ctpop(word))
+lowest_bit = _instruction(
+    numba.uint64, lambda context, builder, word: builder.cttz(word, context.get_constant(numba.boolean, True))
+)
+_pointer = _instruction(
+    numba.types.voidptr,
+    lambda context, builder, address: builder.inttoptr(address, context.get_value_type(numba.types.voidptr)),
+)
+
+
+@kernel
+def section(part: Array, at: int, dtype: Any) -> Array:
+    return numba.carray(_pointer(part[at]), part[at + 1], dtype)  # type: ignore[no-any-return]
+
+
+@kernel
+def word_count(size: int) -> int:
+    return (size + 63) >> 6
+
+
+@kernel
+def share(part: Array, per_word: Array) -> Array:
+    """This part's stretch of an array that has an item for every 64 documents of the snapshot."""
+    return per_word[part[FIRST_WORD] : part[FIRST_WORD] + word_count(part[SIZE])]
+
+
+@kernel
+def column_of(part: Array, column: int) -> Array:
+    return section(part, COLUMNS, np.float64)[column * part[SIZE] : (column + 1) * part[SIZE]]
+
+
+@kernel
+def offsets_of(part: Array, field: int) -> Array:
+    return section(part, VALUE_OFFSETS, np.uint32)[field * (part[SIZE] + 1) : (field + 1) * (part[SIZE] + 1)]
+
+
+@kernel
+def count_bits(bits: Bits) -> int:
+    total = 0
+    for at in range(len(bits)):
+        total += ones(bits[at])
+    return total
+
+
+@kernel
+def members(bits: Bits) -> Array:
+    """The documents in a set, in order."""
+    found = np.empty(count_bits(bits), np.uint32)
+    filled = np.uint64(0)
+    for at in range(len(bits)):
+        word = bits[at]
+        while word:
+            found[filled] = (np.uint64(at) << np.uint64(6)) | lowest_bit(word)
+            filled += np.uint64(1)
+            word &= word - 1
+    return found
+
+
+@kernel
+def bits_of(documents: Array, words: int) -> Bits:
+    bits = np.zeros(words, np.int64)
+    for document in documents:
+        bits[document >> 6] |= 1 << (document & 63)
+    return bits
+
+
+@kernel
+def ranks_of(bits: Bits) -> Array:
+    """How many members come before each word, and then how many there are."""
+    ranks = np.empty(len(bits) + 1, np.int64)
+    total = 0
+    for at in range(len(bits)):
+        ranks[at] = total
+        total += ones(bits[at])
+    ranks[-1] = total
+    return ranks
+
+
+@kernel
+def place(bits: Bits, ranks: Array, document: int) -> int:
+    """Where a member stands among the members."""
+    return ranks[document >> 6] + ones(bits[document >> 6] & ((1 << (document & 63)) - 1))  # type: ignore[no-any-return]
+
+
+@kernel
+def places(subset: Bits, bits: Bits, ranks: Array) -> Array:
+    documents = members(subset)
+    found = np.empty(len(documents), np.int64)
+    for at in range(len(documents)):
+        found[at] = place(bits, ranks, documents[at])
+    return found

@@ -1,0 +1,75 @@
+"""The flat arrays of a segment, and how kernels find them.
+
+A segment has two parts of one shape: its products, and their variants. Kernels reach the parts of a whole
+snapshot through a table with a row for each, so a search makes the same calls however many segments there are.
+"""
+
+import hashlib
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from search.query import fields, similarity
+from search.text import analysers
+
+Array: TypeAlias = NDArray[Any]
+Bits: TypeAlias = NDArray[np.int64]  # a set of documents; signed, because Numba widens mixed integers to floats
+
+SECTIONS = {
+    # Terms are numbered by field, then in byte order.
+    "term_bytes": np.uint8,
+    "term_offsets": np.uint32,
+    "field_terms": np.uint32,
+    # A term's documents are a bitmap if `is_dense`, and a sorted list otherwise.
+    "posting_offsets": np.uint32,
+    "frequencies": np.uint16,
+    "list_starts": np.uint32,
+    "lists": np.uint32,
+    "bitmaps": np.int64,
+    # Each document's terms in order, which phrases and facets read. Offsets give every field's exact lengths.
+    "norms": np.uint8,
+    "value_offsets": np.uint32,
+    "values": np.uint32,
+    "field_values": np.uint32,
+    "columns": np.float64,
+    "parents": np.uint32,  # each variant's product; empty where they are one to one
+    "stored": np.uint8,
+    "stored_offsets": np.uint32,
+}
+
+# A table row holds each section's address and length, then the part's size and its first word in a bitmap.
+(
+    TERM_BYTES,
+    TERM_OFFSETS,
+    FIELD_TERMS,
+    POSTING_OFFSETS,
+    FREQUENCIES,
+    LIST_STARTS,
+    LISTS,
+    BITMAPS,
+    NORMS,
+    VALUE_OFFSETS,
+    VALUES,
+    FIELD_VALUES,
+    COLUMNS,
+    PARENTS,
+    STORED,
+    STORED_OFFSETS,
+    SIZE,
+) = range(0, 2 * len(SECTIONS) + 1, 2)
+FIRST_WORD = SIZE + 1
+
+PRODUCT_FIELDS = {name: number for number, name in enumerate([*fields.TEXT_FIELDS, *fields.KEYWORD_FIELDS])}
+PRODUCT_COLUMNS = {name: number for number, name in enumerate(fields.COLUMNS)}
+VARIANT_FIELDS = {fields.VARIANT_ATTRIBUTES: 0}
+VARIANT_COLUMNS = {name: number for number, name in enumerate(fields.VARIANT_COLUMNS)}
+ID_COLUMN = PRODUCT_COLUMNS["id"]
+
+END_OF_TERM = b"\xff"  # no UTF-8 text has this byte, and it sorts after all that do
+
+LENGTHS = np.array(similarity.LENGTHS, np.float64)  # by norm
+
+_LAYOUT_VERSION = 1
+_SCHEMA = repr([*SECTIONS, *PRODUCT_FIELDS, *PRODUCT_COLUMNS, *VARIANT_FIELDS, *VARIANT_COLUMNS])
+FORMAT = f"{_LAYOUT_VERSION}.{analysers.VERSION}.{hashlib.sha256(_SCHEMA.encode()).hexdigest()[:8]}"

@@ -1,0 +1,41 @@
+"""What a shopper is told when the search that ran is not quite the one typed."""
+
+from collections.abc import Sequence
+
+from search.query.request import Hit
+from search.query.tree import Bool
+from search.ranking.matching import word_filters
+from search.ranking.reading import Reading, Word
+from search.repository import SearchRepository
+from search.shopper.types import Plan
+from search.text.analysers import WORDS
+from search.text.spelling import normalise
+
+
+def corrected_query(reading: Reading, hits: Sequence[Hit]) -> str | None:
+    if not any(word.corrected for word in reading.words):
+        return None
+    pieces, rest = [], reading.text
+    for word in reading.words:
+        before, _, rest = rest.partition(word.typed)
+        pieces += [before, _as_the_shop_spells(word, hits) if word.corrected else word.typed]
+    return "".join([*pieces, rest, f" {reading.price.text}" if reading.price else ""])
+
+
+def _as_the_shop_spells(word: Word, hits: Sequence[Hit]) -> str:
+    """Corrections are made without accents, so the first hits supply them."""
+    for hit in hits[:3] if word.spelt == word.text else ():
+        for piece in WORDS.pieces(hit.document.name):
+            if WORDS.term(piece) == word.text:
+                return normalise(piece)
+    return word.spelt
+
+
+def dropped_words(repository: SearchRepository, plan: Plan) -> list[str]:
+    reading = plan.reading
+    if reading.required == sum(not word.optional for word in reading.words):
+        return []
+    needed = [(word, has) for word, has in zip(reading.words, word_filters(reading), strict=True) if not word.optional]
+    matches = Bool(should=tuple(has for _, has in needed), minimum_should=reading.required)
+    lacking = repository.count([Bool(filter=(matches,), must_not=(has,)) for _, has in needed])
+    return list(dict.fromkeys(word.typed for (word, _), count in zip(needed, lacking, strict=True) if count))

@@ -1,0 +1,43 @@
+"""Marks the words of a text that a query matched. Taking the marks out gives the text back."""
+
+import html
+from collections.abc import Callable, Collection, Sequence
+from itertools import compress
+from operator import not_
+
+from search.text.analysers import Analyser
+
+_BETWEEN_TEXTS = " \0 "  # products never hold NUL
+
+
+def highlight(
+    text: str,
+    analyser: Analyser,
+    terms: Collection[str],
+    before: str = "<mark>",
+    after: str = "</mark>",
+    escape: bool = True,
+) -> str:
+    safe: Callable[[str], str] = html.escape if escape else str
+    wanted, chunks = frozenset(terms), text.split(" ")
+    # Few of the chunks match, so all are tested without running any Python for each.
+    matching = set(compress(chunks, map(not_, map(wanted.isdisjoint, map(analyser.chunk_terms, chunks)))))
+    marked = {}
+    for chunk in matching:
+        pieces: list[str] = []
+        done = 0
+        for term, start, end in analyser.tokens(chunk):
+            if term in wanted:
+                if start == done and pieces:
+                    pieces.pop()  # "500ml" is two words, and gets one mark
+                else:
+                    pieces += safe(chunk[done:start]), before
+                pieces += safe(chunk[start:end]), after
+                done = end
+        marked[chunk] = "".join([*pieces, safe(chunk[done:])])
+    whole = safe(text)
+    return " ".join(map(marked.get, chunks, chunks if whole == text else whole.split(" ")))
+
+
+def highlight_all(texts: Sequence[str], analyser: Analyser, terms: Collection[str]) -> list[str]:
+    return highlight(_BETWEEN_TEXTS.join(texts), analyser, terms).split(_BETWEEN_TEXTS) if texts else []
