@@ -15,17 +15,17 @@ from kombu.transport import filesystem, virtual
 from kombu.utils.json import dumps, loads
 
 
-class Channel(filesystem.Channel):  # type: ignore[misc]
+class Channel(filesystem.Channel):
     # Bindings then stay in memory, where a killed process cannot leave them half written.
     supports_fanout = False
     get_table = virtual.Channel.get_table
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+        super().__init__(*args, **kwargs)  # type: ignore[no-untyped-call]
         self._folder = Path(self.transport_options["folder"])
         self._listed: dict[str, list[Path]] = defaultdict(list)
 
-    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         self._folder.mkdir(exist_ok=True)
         draft = self._folder / f"{time.time_ns()}-{uuid.uuid4().hex}.{queue}.new"
         try:
@@ -34,7 +34,7 @@ class Channel(filesystem.Channel):  # type: ignore[misc]
         finally:
             draft.unlink(missing_ok=True)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         # One listing serves a whole backlog.
         listed = self._listed[queue]
         if not listed:
@@ -52,6 +52,6 @@ class Channel(filesystem.Channel):  # type: ignore[misc]
         return sum(1 for _ in self._folder.glob(f"*.{queue}.msg"))
 
 
-class Transport(filesystem.Transport):  # type: ignore[misc]
+class Transport(filesystem.Transport):
     Channel = Channel
     polling_interval = 0.05

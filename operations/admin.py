@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat
 from django.urls import reverse
@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from products import outbox
 from products.models import ImportJob, OutboxEntry
 from products.repository import ProductRepository
+from search.indexing.status import index_size
 from tenants.access import Role
 from tenants.admin_base import MemberAdmin
 from tenants.forms import ShopForm
@@ -40,7 +41,7 @@ class ShopAdmin(MemberAdmin):
         (_("Your own site"), {"fields": ("origins", "product_url_template")}),
     )
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Shop]:
+    def get_queryset(self, request: HttpRequest) -> Any:
         with across_shops():
             waiting = OutboxEntry.objects.filter(shop=OuterRef("pk")).order_by("id").values("created_at")
         return super().get_queryset(request).annotate(oldest_write=Subquery(waiting[:1]))
@@ -71,8 +72,6 @@ class ShopAdmin(MemberAdmin):
 
     @admin.display(description=_("index size"))
     def index(self, shop: Shop) -> str:
-        from search.indexing.status import index_size
-
         return filesizeformat(index_size(shop))
 
     @admin.display(description=_("indexing lag"), ordering="oldest_write")

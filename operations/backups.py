@@ -121,6 +121,6 @@ def _load(registry: Apps, lines: Iterator[Any]) -> None:
                 ]
                 for row in group
             )
-            cursor.executemany(f"INSERT INTO {quote(meta.db_table)} ({columns}) VALUES ({marks})", rows)
+            cursor.executemany(f"INSERT INTO {quote(meta.db_table)} ({columns}) VALUES ({marks})", rows)  # type: ignore[arg-type]
         for statement in database.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)

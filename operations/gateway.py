@@ -62,7 +62,7 @@ class Gateway:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponseBase | None:
         refusal = expected_refusal(error)
-        return refusal and refusal_response(request, refusal)
+        return refusal_response(request, refusal) if refusal else None
 
     def _answer(self, request: HttpRequest) -> HttpResponseBase:
         if request.META.get("HTTP_HOST", "") != self._allowed_host and request.path_info not in PROBE_PATHS:

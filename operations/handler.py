@@ -4,7 +4,6 @@ import gc
 import threading
 from collections.abc import Iterable
 from functools import cache
-from importlib.util import find_spec
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -13,6 +12,7 @@ from django.db import connections
 from django.urls import get_resolver
 
 from operations.gateway import DIRECT_PATHS
+from search.engine.warm import warm_up
 
 
 class _ThreadState(threading.local):
@@ -40,7 +40,7 @@ class Handler(WSGIHandler):
         cookies = [("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values()]
         start_response(f"{response.status_code} {response.reason_phrase}", [*response.items(), *cookies])
         # Granian writes a list at once, with its length. Anything else goes out in chunks, across threads.
-        return response if response.streaming else [response.content]  # type: ignore[no-any-return]
+        return response if response.streaming else [response.content]
 
 
 @cache
@@ -48,10 +48,7 @@ def warm_handler() -> Handler:
     """Loads all that a first request would wait for. `serve` calls it before forking, so that processes share it."""
     handler = Handler()
     get_resolver().reverse_dict  # noqa: B018
-    if find_spec("search.engine.warm"):
-        from search.engine.warm import warm_up
-
-        warm_up()
+    warm_up()
     gc.collect()
     # Collections then skip all of this, so they are short and leave the shared pages untouched.
     gc.freeze()

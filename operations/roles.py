@@ -9,7 +9,7 @@ from typing import Any
 from celery.exceptions import SecurityWarning
 from django.conf import settings
 from granian import Granian
-from granian.constants import HTTPModes, Interfaces, RuntimeModes
+from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server.mp import WorkerProcess
 
@@ -32,7 +32,6 @@ def run_web(host: str, port: int, workers: int) -> None:
         interface=Interfaces.WSGI,
         http=HTTPModes.http1,
         websockets=False,
-        runtime_mode=RuntimeModes.st,
         workers=workers,
         blocking_threads=WEB_THREADS,
         blocking_threads_idle_timeout=600,

@@ -37,7 +37,7 @@ def shop_by_slug(slug: str) -> Shop | None:
 def key_by_secret(secret: str) -> ApiKey | None:
     with across_shops():
         live_keys = ApiKey.objects.filter(revoked_at=None).select_related("shop")
-        return live_keys.filter(digest=ApiKey.digest_of(secret)).first()  # type: ignore[no-any-return]
+        return live_keys.filter(digest=ApiKey.digest_of(secret)).first()
 
 
 for _signal in (post_save, post_delete):
@@ -102,7 +102,7 @@ def role_in(request: HttpRequest, shop: Shop) -> str | None:
     if user.is_superuser:
         return Role.OWNER
     with shop_scope(shop):
-        return Membership.objects.filter(user=user).values_list("role", flat=True).first()  # type: ignore[no-any-return]
+        return Membership.objects.filter(user=user).values_list("role", flat=True).first()
 
 
 def member_shops(request: HttpRequest, role: str = Role.VIEWER) -> QuerySet[Shop]:

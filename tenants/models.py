@@ -51,7 +51,7 @@ class ShopOwned(models.Model):
 
     shop = models.ForeignKey(Shop, models.CASCADE, verbose_name=_("shop"), related_name="+")
 
-    objects = ScopedManager(shop="shop")
+    objects = ScopedManager(shop="shop")  # type: ignore[django-manager-missing]
 
     class Meta:
         abstract = True
@@ -98,7 +98,7 @@ class ApiKey(models.Model):
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     revoked_at = models.DateTimeField(_("revoked"), null=True, blank=True)
 
-    objects = ScopedManager(shop="shop")
+    objects = ScopedManager(shop="shop")  # type: ignore[django-manager-missing]
 
     class Meta:
         verbose_name = _("API key")

@@ -22,8 +22,8 @@ def test_the_migrations_match_the_models(db):
 
 
 def test_every_variable_is_documented():
-    read = set(re.findall(r'"(SHELFRANK_\w+|[A-Z]+_URL)"', (ROOT / "config" / "settings.py").read_text()))
-    documented = set(re.findall(r"^\| `(\w+)`", (ROOT / "docs" / "configuration.md").read_text(), re.MULTILINE))
+    read = set(re.findall(r'(?:env\.\w+|_whole_number)\("(\w+)"', (ROOT / "config" / "settings.py").read_text()))
+    documented = set(re.findall(r"^\| `([A-Z_]+)`", (ROOT / "docs" / "configuration.md").read_text(), re.MULTILINE))
     assert read == documented
 
 

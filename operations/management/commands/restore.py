@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from operations.backups import restore_backup
+from products.importers.applying import finish_import
 from search.indexing.drain import reindex
 from tenants.models import Shop
 
@@ -22,5 +23,6 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         for shop in Shop.objects.order_by("slug"):
+            finish_import(shop)  # the backup may have caught one half applied
             reindex(shop)
             self.stdout.write(f"Restored {shop.slug}.")
