@@ -5,12 +5,13 @@ from typing import Any
 
 import msgspec
 from django.db.models import QuerySet
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from config import limits
+from products.api.serializers import WaitSerializer, checked
 from search.ranking.config import Rule, SynonymSet
 from search.relevance import serializers
 from search.relevance.checks import row_with_id
@@ -20,14 +21,18 @@ from search.relevance.serializers import RuleSerializer, SynonymSerializer
 from search.relevance.synonyms import delete_synonym, save_synonym, synonyms_of
 from tenants.views import ShopAPIView
 
-WAIT = [OpenApiParameter("wait", bool, description="Answer once every search sees the change.")]
+WAIT = [WaitSerializer]
 
 
 class _MerchandisingView(ShopAPIView):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.waits = checked(WaitSerializer, request.query_params.dict())["wait"]
+
     def given(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
-        checked = serializer(data=self.request.data, partial=self.request.method == "PATCH")
-        checked.is_valid(raise_exception=True)
-        return dict(checked.validated_data)
+        body = serializer(data=self.request.data, partial=self.request.method == "PATCH")
+        body.is_valid(raise_exception=True)
+        return dict(body.validated_data)
 
     def page(self, name: str, rows: QuerySet[Any], serializer: type[Serializer[Any]]) -> Response:
         query = serializers.PageQuerySerializer(data=self.request.query_params)
@@ -37,7 +42,7 @@ class _MerchandisingView(ShopAPIView):
         return Response({name: serializer(page, many=True).data, "next": after})
 
     def written(self, data: Any, status: int = 200) -> Response:
-        if self.request.query_params.get("wait", "").lower() in ("true", "1"):
+        if self.waits:
             sleep(limits.SETTINGS_CACHE_SECONDS)  # by then, every process has reloaded the shop's ranking
         return Response(data, status)
 

@@ -10,8 +10,9 @@ from config import limits
 from products.repository import ProductRepository
 from search.indexing.documents import to_document
 from search.query.document import Document
-from search.query.tree import Ids, Query, where
+from search.query.tree import AnyVariant, Ids, Query, where
 from search.ranking.config import RankingConfig, Rule
+from search.ranking.matching import word_filters
 from search.ranking.reading import Reading, Word
 from search.repository import SearchRepository
 from search.shopper.planning import plan_search
@@ -47,17 +48,18 @@ class Diagnosis(Struct, kw_only=True):
 
 def diagnose(shop: Shop, params: SearchParams, config: RankingConfig, sku: str) -> Diagnosis:
     record = ProductRepository(shop).get(sku)
-    document = SearchRepository(shop).documents([sku]).get(sku)
+    repository = SearchRepository(shop)
+    document = repository.documents([sku]).get(sku)
     if document is None:
         if record is None:
             return Diagnosis(obstacles=[Obstacle("unknown")])
         return Diagnosis(
             name=record.name, obstacles=[Obstacle("not_indexed" if record.status == "active" else "inactive")]
         )
-    plan = search(shop, replace(params, size=1), config).plan
+    plan = plan_search(repository, params, config)
     diagnosis = Diagnosis(
         name=document.name,
-        obstacles=list(_Probe(shop, config, document).obstacles(params, plan)),
+        obstacles=list(_obstacles(repository, plan, document)),
         document=document,
         plan=plan,
         change_pending=record is None or to_document(shop, record).updated_at != document.updated_at,
@@ -78,54 +80,19 @@ def _place(
     return None, False
 
 
-class _Probe:
-    """Puts one product to the parts of a search, one at a time."""
+def _obstacles(repository: SearchRepository, plan: Plan, document: Document) -> Iterator[Obstacle]:
+    def passes(clause: Query) -> bool:
+        return repository.count([where(Ids((document.id,)), clause)]) == [1]
 
-    def __init__(self, shop: Shop, config: RankingConfig, document: Document) -> None:
-        self._repository = SearchRepository(shop)
-        self._config = replace(config, rules=(), synonyms=())
-        self._document = document
-
-    def obstacles(self, params: SearchParams, plan: Plan) -> Iterator[Obstacle]:
-        sku, reading = self._document.sku, plan.reading
-        yield from (Obstacle("hidden", rule=rule) for rule in plan.rules if sku in rule.hide)
-        if not self._passes(*(query for name, query in plan.filters.items() if name != "hidden")):
-            failed = [name for name, alone in _single_filters(params, reading) if not self._finds(alone, Reading())]
-            yield from [Obstacle("filtered", filter=name) for name in failed] or [Obstacle("no_such_variant")]
-        pinned = params.sort == "relevance" and any(pin.sku == sku for pin in plan.pins)
-        if not pinned and not self._passes(plan.query):
-            yield (
-                Obstacle("other_code")
-                if reading.code
-                else Obstacle("lacks_words", words=self._lacking(params, reading))
-            )
-
-    def _lacking(self, params: SearchParams, reading: Reading) -> tuple[Word, ...]:
-        lacking = []
-        for index, word in enumerate(reading.words):
-            others = (
-                replace(other, start=0, end=1) for other in reading.alternatives if other.start <= index < other.end
-            )
-            alone = replace(reading, text=word.typed, words=(word,), alternatives=tuple(others), required=1, price=None)
-            if not self._finds(SearchParams(q=word.typed, ranking=params.ranking), alone):
-                lacking.append(word)
-        return tuple(lacking)
-
-    def _finds(self, params: SearchParams, reading: Reading) -> bool:
-        plan = plan_search(self._repository, params, self._config, reading)
-        return self._passes(plan.query, *plan.filters.values())
-
-    def _passes(self, *queries: Query) -> bool:
-        return self._repository.count([where(Ids((self._document.id,)), *queries)]) == [1]
-
-
-def _single_filters(params: SearchParams, reading: Reading) -> Iterator[tuple[str, SearchParams]]:
-    bare = SearchParams(ranking=params.ranking)
-    yield "brand", replace(bare, brands=params.brands)
-    yield "category", replace(bare, categories=params.categories)
-    yield "price", replace(bare, price_min=params.price_min, price_max=params.price_max)
-    yield "in_stock", replace(bare, in_stock=params.in_stock)
-    if reading.price:
-        yield "price_phrase", replace(bare, price_min=reading.price.low, price_max=reading.price.high)
-    for name, values in params.attributes.items():
-        yield f"attr.{name}", replace(bare, attributes={name: values})
+    yield from (Obstacle("hidden", rule=rule) for rule in plan.rules if document.sku in rule.hide)
+    for name in ("brand", "category"):
+        if name in plan.filters and not passes(plan.filters[name]):
+            yield Obstacle("filtered", filter=name)
+    if "variants" in plan.filters and not passes(plan.filters["variants"]):
+        failed = [name for name, condition in plan.variant_conditions.items() if not passes(AnyVariant(condition))]
+        yield from [Obstacle("filtered", filter=name) for name in failed] or [Obstacle("no_such_variant")]
+    if not passes(plan.query):
+        reading = plan.reading
+        words = zip(reading.words, word_filters(reading), strict=True)
+        lacking = tuple(word for word, has_word in words if not word.optional and not passes(has_word))
+        yield Obstacle("lacks_words", words=lacking) if not reading.code else Obstacle("other_code")

@@ -115,7 +115,7 @@ class Evaluator:
     """Tries profiles with the shop's synonyms and rules. A query is understood once, whatever the profile."""
 
     def __init__(self, shop: Shop, config: RankingConfig, ranking: Literal["default", "classic"] = "default") -> None:
-        self.shop = shop
+        self._shop = shop
         self.live = config.profile
         self._config = config
         self._ranking = ranking
@@ -126,7 +126,7 @@ class Evaluator:
             self._config = replace(self._config, profile=profile)
         params = SearchParams(q=query, size=DEPTH, ranking=self._ranking)
         try:
-            page = search(self.shop, params, self._config, self._readings.get(query))
+            page = search(self._shop, params, self._config, self._readings.get(query))
         except Refusal as refusal:
             if refusal.field != "q":
                 raise

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from config import limits
 from config.errors import Refusal, TooLarge
-from products.importers.formats.text import Source
+from products.importers.formats.text import Source, source_for
 from tenants.models import Shop
 
 
@@ -18,7 +18,7 @@ def list_source(shop: Shop, path: Path) -> Source:
     if path.stat().st_size > limits.RELEVANCE_FILE_BYTES:
         message = _("The file is over %(limit)d MB. Split it.")
         raise TooLarge(message % {"limit": limits.RELEVANCE_FILE_BYTES // limits.MB}, "file")
-    return Source(path, path.name, "cp1258" if shop.language == "vi" else "cp1252")
+    return source_for(path, path.name, shop.language)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Judgements in files: a row for each grade (query, sku, grade), or an object for each query with its `ratings`."""
 
-import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
@@ -11,11 +10,12 @@ from django.utils.translation import gettext as _
 from config import limits
 from config.api import encode_json
 from config.errors import Refusal
+from products.exporting import write_csv
 from products.importers import cells
 from products.importers.formats import open_table
 from products.importers.formats.table import Cells
 from products.importers.wording import header_key
-from products.spreadsheets import ESCAPED, as_text
+from products.spreadsheets import ESCAPED
 from search.relevance.checks import check_count
 from search.relevance.evaluation import Judgements
 from search.relevance.files import at_line, list_source
@@ -57,10 +57,10 @@ def as_json_lines(judgements: Judgements) -> bytes:
 
 
 def as_csv(judgements: Judgements) -> bytes:
-    text = io.StringIO()
+    file = io.BytesIO()
     rows = ((query, sku, grade) for query, grades in judgements.items() for sku, grade in grades.items())
-    csv.writer(text).writerows([("query", "sku", "grade"), *(map(as_text, row) for row in rows)])
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+    write_csv([("query", "sku", "grade"), *rows], file)
+    return file.getvalue()
 
 
 def _known_columns(headers: Sequence[str]) -> int:

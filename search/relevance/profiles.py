@@ -4,15 +4,13 @@ from urllib.parse import urlencode
 
 from django.db.models import Max
 from django.utils.translation import gettext as _
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from config.errors import Conflict, Refusal
 from search.ranking.config import PROFILE_RANGES, Profile
 from search.relevance.checks import checked_words
-from search.relevance.live import changing, live_config, profile_at
+from search.relevance.live import changing, profile_at
 from search.relevance.models import NOTE_CHARACTERS, ProfileVersion
-from search.shopper.search import search
-from search.shopper.types import SearchParams
 from tenants.models import Shop
 from tenants.scope import shop_scope
 
@@ -27,20 +25,18 @@ def draft_query(draft: Profile, live: Profile) -> str:
     return urlencode({name: new for name, (_old, new) in differences(live, draft).items()})
 
 
-def check_profile(shop: Shop, profile: Profile) -> None:
+def check_profile(profile: Profile) -> None:
     for name, (low, high) in PROFILE_RANGES.items():
         if not low <= getattr(profile, name) <= high:
             message = _("%(name)s must be a number from %(low)g to %(high)g.")
             raise Refusal(message % {"name": name, "low": low, "high": high}, name)
-    # A backend refuses what it cannot score; it must say so now, and not to every shopper.
-    search(shop, SearchParams(size=1), replace(live_config(shop), profile=profile))
 
 
 def publish(
     shop: Shop, profile: Profile, author: str, note: str = "", *, over: int | None = None, restores: int | None = None
 ) -> ProfileVersion:
     """With `over`, only if that version is still the live one."""
-    check_profile(shop, profile)
+    check_profile(profile)
     note = checked_words(note, "note", NOTE_CHARACTERS)
     with changing(shop):
         newest = ProfileVersion.objects.aggregate(newest=Max("number", default=0))["newest"]

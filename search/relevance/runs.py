@@ -14,7 +14,6 @@ from search.relevance.evaluation import Evaluator, Report
 from search.relevance.judgements import judged_queries, stored_judgements
 from search.relevance.live import fresh_config, profile_at, stored_profile
 from search.relevance.models import Run
-from search.relevance.profiles import check_profile
 from search.relevance.tuning import Tuning, check_enough, tune
 from tenants.models import Shop
 from tenants.scope import across_shops, shop_scope
@@ -34,8 +33,6 @@ def runs_of(shop: Shop) -> QuerySet[Run]:
 
 def request_run(shop: Shop, kind: str, author: str, draft: Profile | None = None) -> Run:
     _check_judgements(kind, judged_queries(shop).count())
-    if draft:
-        check_profile(shop, draft)
     runs = runs_of(shop).filter(kind=kind)
     if runs.filter(status__in=UNFINISHED).exists():
         raise Conflict(_("One is already under way. Wait for it to finish."))

@@ -25,7 +25,14 @@ class _Bounded(serializers.ListField):
         return super().to_internal_value(data)
 
 
-class SynonymSerializer(Strict):
+class _Row(Strict):
+    def to_internal_value(self, data: Any) -> Any:
+        # What was read can be written back, id and all.
+        fields = {name: value for name, value in data.items() if name != "id"} if isinstance(data, dict) else data
+        return super().to_internal_value(fields)
+
+
+class SynonymSerializer(_Row):
     terms = _Bounded(
         child=serializers.CharField(max_length=limits.SYNONYM_CHARACTERS),
         min_length=2,
@@ -50,7 +57,7 @@ class PinSerializer(serializers.Serializer[Any]):
         return attrs
 
 
-class RuleSerializer(Strict):
+class RuleSerializer(_Row):
     pins = _Bounded(child=PinSerializer(), max_length=limits.RULE_PRODUCTS, required=False)
     hide = _skus("SKUs that are never shown.")
     boost = _skus("SKUs that move up, if they match.")

@@ -1,6 +1,5 @@
 """Searches for a better profile on half of the judged queries, and puts it to the test on the other half."""
 
-from collections.abc import Sequence
 from itertools import groupby
 from statistics import fmean
 from time import monotonic
@@ -15,7 +14,6 @@ from config.errors import Refusal
 from search.ranking.config import DEFAULT_PROFILES, PROFILE_RANGES, Profile, RankingConfig
 from search.relevance import metrics
 from search.relevance.evaluation import DEPTH, Comparison, Evaluator, Judgements, Progress, compare, scatter
-from search.relevance.profiles import check_profile
 from search.relevance.statistics import mean_interval, paired_gain
 from search.text.analysers import WORDS
 from tenants.models import Shop
@@ -116,7 +114,7 @@ class _Trainer:
         import optuna  # slow to import, and web processes never need it
 
         optuna.logging.set_verbosity(optuna.logging.ERROR)
-        ranges = _search_ranges(self._evaluator.shop, default)
+        ranges = _search_ranges(default)
         space = {name: optuna.distributions.FloatDistribution(*ends, log=True) for name, ends in ranges.items()}
         study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=0))
         study.enqueue_trial({name: getattr(default, name) for name in space})
@@ -140,19 +138,13 @@ class _Trainer:
         return best
 
 
-def _search_ranges(shop: Shop, default: Profile) -> dict[str, Sequence[float]]:
-    """A signal that is off by default, such as freshness, is the shop's to turn on."""
-    ranges: dict[str, Sequence[float]] = {}
-    for name, (low, high) in PROFILE_RANGES.items():
-        usual = getattr(default, name)
-        if usual and not name.startswith("freshness"):
-            ends = max(low, usual / _SPAN), min(high, usual * _SPAN)
-            try:
-                check_profile(shop, replace(default, **{name: ends[0]}))
-            except Refusal:
-                continue  # this backend cannot vary it
-            ranges[name] = ends
-    return ranges
+def _search_ranges(default: Profile) -> dict[str, tuple[float, float]]:
+    """Freshness is left out: it is the shop's to turn on, and grades do not age."""
+    return {
+        name: (max(low, usual / _SPAN), min(high, usual * _SPAN))
+        for name, (low, high) in PROFILE_RANGES.items()
+        if (usual := getattr(default, name)) and not name.startswith("freshness")
+    }
 
 
 def _grades_look_random(evaluator: Evaluator, judgements: Judgements, best: Profile) -> bool:

@@ -10,11 +10,10 @@ from django.core.management import BaseCommand
 from rich.console import Console
 from rich.progress import Progress as Bar
 
-from config.errors import NotFound
+from products.management.shops import named_shop
 from search.relevance.evaluation import Judgements, Progress
 from search.relevance.judgement_files import read_judgements
 from search.relevance.judgements import unknown_products
-from tenants.access import shop_by_slug
 from tenants.models import Shop
 
 
@@ -31,9 +30,7 @@ class JudgedCommand(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     def load(self, options: dict[str, Any]) -> tuple[Shop, Judgements]:
-        shop = shop_by_slug(options["slug"])
-        if shop is None:
-            raise NotFound(f"There is no shop '{options['slug']}'.", "slug")
+        shop = named_shop(options["slug"])
         judgements = read_judgements(shop, options["judgements"])
         if unknown := unknown_products(shop, judgements):
             self.stderr.write(f"Judged SKUs that are not active products of {shop.slug}: {unknown:,}.")
