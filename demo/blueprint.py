@@ -26,6 +26,7 @@ class Kind(Struct, forbid_unknown_fields=True):
     prices: tuple[int, int]
     attributes: dict[str, list[str]]  # the first one's values run from cheap to dear
     about: str
+    prints: list[str] = []  # drawings, one of which may go over the first
     option: str = ""
     palette: str = ""  # without one, any colour
     coloured: bool = True  # False: the colour is only the packaging's
@@ -33,7 +34,7 @@ class Kind(Struct, forbid_unknown_fields=True):
 
 class DemoRule(Struct, forbid_unknown_fields=True):
     query: str
-    pin: str = ""  # a SKU
+    pin: str = ""  # a kind, whose best seller goes first
     bury: str = ""  # a kind
 
 

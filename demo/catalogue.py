@@ -45,10 +45,13 @@ class _Range:
             model=f"{self._code[0]}{random.choice('KMRX')}-{random.randrange(10, 99)}0",
         )
         colours = random.sample(blueprint.palettes.get(kind.palette) or list(blueprint.colours), random.randint(1, 3))
+        printed = random.choice(["", *kind.prints])
+        pictures = {colour: picture_url(kind.drawing, printed, blueprint.colours[colour]) for colour in colours}
         worth = self._worth(brand, attributes)
         markup = random.uniform(1.15, 1.5) if random.random() < 0.3 else None
         days_old = random.uniform(0, 540)
-        sold_out = random.random() < 0.05
+        sold = int(random.lognormvariate(4.5, 1.4) * min(1, days_old / 90))
+        sold_out = sold < 100 and random.random() < 0.08
         return {
             "sku": sku,
             "name": name,
@@ -56,11 +59,11 @@ class _Range:
             "category": kind.category,
             "description": f"{kind.about} {random.choice(blueprint.promises)}",
             "attributes": {name: [value] for name, value in attributes.items()},
-            "sold": int(random.lognormvariate(4.5, 1.4) * min(1, days_old / 90)),
+            "sold": sold,
             "created_at": (datetime.now(UTC) - timedelta(days_old)).isoformat(),
-            **self._offer(worth, markup, colours[0]),
+            **self._offer(worth, markup, pictures[colours[0]]),
             **(
-                {"variants": self._variants(sku, colours, worth, markup, sold_out)}
+                {"variants": self._variants(sku, pictures, worth, markup, sold_out)}
                 if kind.coloured
                 else {"stock": 0 if sold_out else random.randint(5, 300)}
             ),
@@ -77,25 +80,28 @@ class _Range:
         low, high = self._kind.prices
         return float(low * (high / low) ** dearness)
 
-    def _variants(self, sku: str, colours: list[str], worth: float, markup: float | None, sold_out: bool) -> list[Any]:
+    def _variants(
+        self, sku: str, pictures: dict[str, str], worth: float, markup: float | None, sold_out: bool
+    ) -> list[Any]:
         option = self._blueprint.options.get(self._kind.option, Option("", [""]))
+        values = self._random.choice([option.values, option.values[1:], option.values[:-1]]) or option.values
         return [
             {
                 "sku": f"{sku}-{number:02}",
                 "options": {self._blueprint.colour_option: colour} | ({option.name: value} if value else {}),
                 "stock": 0 if sold_out or self._random.random() < 0.04 else self._random.randint(1, 60),
-                **self._offer(worth * (1 + step * option.surcharge), markup, colour),
+                **self._offer(worth * (1 + step * option.surcharge), markup, pictures[colour]),
             }
-            for number, (colour, (step, value)) in enumerate(product(colours, enumerate(option.values)), 1)
+            for number, (colour, (step, value)) in enumerate(product(pictures, enumerate(values)), 1)
         ]
 
-    def _offer(self, worth: float, markup: float | None, colour: str) -> dict[str, Any]:
+    def _offer(self, worth: float, markup: float | None, picture: str) -> dict[str, Any]:
         price = self._price(worth)
         list_price = self._price(worth * (markup or 1))
         return {
             "price": price,
             "list_price": list_price if list_price > price else None,
-            "image_url": picture_url(self._kind.drawing, self._blueprint.colours[colour]),
+            "image_url": picture,
         }
 
     def _price(self, worth: float) -> Decimal:

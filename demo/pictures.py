@@ -27,17 +27,18 @@ _PAINTS = {
 }
 
 
-def picture_url(drawing: str, colour: str) -> str:
-    return f"/demo/pictures/{drawing}/{colour}.svg"
+def picture_url(drawing: str, printed: str, colour: str) -> str:
+    return f"/demo/pictures/{drawing}{printed and '_'}{printed}/{colour}.svg"
 
 
 @require_safe
 @cache_control(public=True, max_age=86_400)
-def picture(request: HttpRequest, drawing: str, colour: str) -> HttpResponse:
-    layers = _drawings().get(drawing)
-    if layers is None:
-        raise Http404
-    paths = "".join(f'<path {_PAINTS[paint]} d="{path}"/>' for paint, path in layers.items())
+def picture(request: HttpRequest, drawing: str, colour: str, printed: str = "") -> HttpResponse:
+    try:
+        layers = [layer for name in (drawing, printed) if name for layer in _drawings()[name].items()]
+    except KeyError:
+        raise Http404 from None
+    paths = "".join(f'<path {_PAINTS[paint]} d="{path}"/>' for paint, path in layers)
     return HttpResponse(
         f'<svg xmlns="http://www.w3.org/2000/svg" width="600" height="600" viewBox="0 0 100 100" color="#{colour}" '
         'fill="none" stroke-linejoin="round" stroke-linecap="round">'

@@ -1,5 +1,7 @@
 """The two shops that `serve --demo` opens with."""
 
+from operator import itemgetter
+
 from django.db import transaction
 
 from demo.blueprint import Blueprint, read_blueprint
@@ -53,7 +55,7 @@ def _rules(blueprint: Blueprint, catalogue: Catalogue) -> list[Rule]:
     return [
         Rule(
             query=rule.query,
-            pins=(Pin(rule.pin, 1),) if rule.pin else (),
+            pins=(Pin(max(catalogue[rule.pin], key=itemgetter("sold"))["sku"], 1),) if rule.pin else (),
             bury=tuple(product["sku"] for product in catalogue.get(rule.bury, ())),
         )
         for rule in blueprint.rules

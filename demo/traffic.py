@@ -33,7 +33,7 @@ def invent_traffic(shop: Shop, blueprint: Blueprint, judged_queries: list[str]) 
     for moment, query in zip(moments, asked, strict=True):
         query_id, page = query_id_at(moment, shop.pk), pages[query]
         searches.append(Searched(query_id, shop, query, page.total, random.lognormvariate(0.5, 0.45), Source.GENERATED))
-        if page.hits and random.random() < appeal[query]:
+        if page.hits and not page.dropped_words and random.random() < appeal[query]:
             place = min(int(random.expovariate(0.4)), len(page.hits) - 1)
             sku = page.hits[place].document.sku
             events.append(ShopperEvent(Event.Type.CLICK, query_id, sku, place + 1))

@@ -24,20 +24,20 @@ _DAILY = ("searches", "empty", "click_percent", "conversion_percent", "median_ms
 
 @shop_view("GET")
 def analytics(request: HttpRequest, shop: Shop) -> HttpResponse:
-    tabs = {
+    labels = {
         "top": _("Top queries"),
         "no-results": _("No results"),
         "no-clicks": _("No clicks"),
         "products": _("Most clicked products"),
     }
     days = _PERIODS.get(request.GET.get("days", ""), _DEFAULT_DAYS)
-    report = asked if (asked := request.GET.get("report", "")) in tabs else "top"
+    report = asked if (asked := request.GET.get("report", "")) in labels else "top"
     reports = Reports(shop, days)
     traffic = reports.traffic()
     context = {
         "periods": _PERIODS.values(),
         "days": days,
-        "tabs": tabs,
+        "report_labels": labels,
         "report": report,
         "traffic": traffic,
         "sources": [(Source(source).label, count) for source, count in traffic.searches_by_source.most_common()],

@@ -21,8 +21,7 @@ def test_installs_once(db):
     assert set.intersection(*(set(ProductRepository(shop).skus()) for shop in shops))
     for shop in shops:
         assert search(shop, SearchParams()).total == ProductRepository(shop).count() > 2000
-        rule = read_blueprint(shop.slug).rules[0]
-        assert search(shop, SearchParams(q=rule.query)).hits[0].document.sku == rule.pin
+        assert search(shop, SearchParams(q=read_blueprint(shop.slug).rules[0].query)).hits[0].pinned
         assert set(judgements_of(shop).values_list("generated", flat=True)) == {True}
         assert unknown_products(shop, stored_judgements(shop)) == 0
         reports = Reports(shop)
@@ -40,12 +39,16 @@ def test_installs_once(db):
 
 @pytest.mark.parametrize("slug", SLUGS)
 def test_every_kind_has_a_picture_that_we_serve(slug, client):
-    for products in invent_catalogue(read_blueprint(slug)).values():
-        response = client.get(products[0]["image_url"])
+    catalogue = invent_catalogue(read_blueprint(slug))
+    by_drawing = {
+        each["image_url"].rpartition("/")[0]: each["image_url"] for kind in catalogue.values() for each in kind
+    }
+    for url in by_drawing.values():
+        response = client.get(url)
         assert response["Content-Type"] == "image/svg+xml"
-        assert ElementTree.fromstring(response.content).get("color")[1:] in products[0]["image_url"]
+        assert ElementTree.fromstring(response.content).get("color")[1:] in url
 
 
-@pytest.mark.parametrize("path", ["sofa/33373f.svg", "mug/red.svg", 'mug/33373f"><.svg'])
+@pytest.mark.parametrize("path", ["sofa/33373f.svg", "mug_cat/33373f.svg", "mug/red.svg", 'mug/33373f"><.svg'])
 def test_no_other_picture_exists(client, path):
     assert client.get(f"/demo/pictures/{path}").status_code == 404
