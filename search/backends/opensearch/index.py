@@ -13,13 +13,11 @@ from search.backends.contract import IndexUnusable, SnapshotGone
 from search.backends.opensearch.cluster import Busy, Missing, cluster_at
 from search.backends.opensearch.mapping import FORMAT, INDEX_BODY, MANIFEST_ID, to_source
 from search.backends.opensearch.reader import OpenSearchReader
-from search.backends.opensearch.views import READ_MANIFEST, View, view_from
+from search.backends.opensearch.views import READ_MANIFEST, UNHELD, View, view_from
 from search.dsl.render import Json
 from search.query.document import Document
 
 logger = logging.getLogger(__name__)
-
-_UNHELD = "generation:"  # starts the token of a view that has no PIT
 
 
 class OpenSearchIndex:
@@ -31,8 +29,10 @@ class OpenSearchIndex:
         self._shared: View | None = None
 
     def reader(self, token: str | None = None) -> OpenSearchReader:
-        view = self._present() if token is None else self._reopen(token)
-        return OpenSearchReader(view, view.pit or f"{_UNHELD}{view.generation}")
+        if view := self._still_shared() if token is None else self._reopen(token):
+            return OpenSearchReader(lambda: view)
+        self.verify()
+        return OpenSearchReader(self._share)
 
     def open_pit(self, seconds: float) -> str:
         self.verify()
@@ -106,18 +106,21 @@ class OpenSearchIndex:
         except Missing as error:
             raise _absent() from error
 
-    def _present(self) -> View:
-        """Opens a PIT only when the generation has changed. Reading the shared one renews its lease."""
+    def _still_shared(self) -> View | None:
+        """The shared view, if nothing has been written since. Reading its PIT renews the lease."""
         if shared := self._shared:
             searches = [({"index": self._alias}, READ_MANIFEST), shared.addressed(READ_MANIFEST)]
             live, held = self._cluster.search_each(searches)
             if "error" not in live | held and view_from(self._cluster, live) == shared:
                 return shared
-        view = self._live()
+        return None
+
+    def _share(self) -> View:
         try:
             view = self._hold(limits.SNAPSHOT_SECONDS)
         except Busy:
             logger.warning("Cursors keep no snapshot: raise search.max_open_pit_context in OpenSearch.")
+            view = self._live()
         self._shared = view
         return view
 
@@ -133,10 +136,10 @@ class OpenSearchIndex:
             raise _absent() from error
 
     def _reopen(self, token: str) -> View:
-        if not token.startswith(_UNHELD):
+        if not token.startswith(UNHELD):
             return self._held(token)
-        view = self._present()
-        if token != f"{_UNHELD}{view.generation}":
+        view = self._live()
+        if token != view.token:
             raise _gone()
         return view
 

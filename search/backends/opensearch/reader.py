@@ -1,6 +1,6 @@
 """Searches of one view of an OpenSearch index."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from rapidfuzz.distance import OSA
 
@@ -24,12 +24,18 @@ _NEAR_CANDIDATES = 10_000
 
 
 class OpenSearchReader:
-    def __init__(self, view: View, token: str) -> None:
-        self._view = view
-        self._token = token
+    def __init__(self, open_view: Callable[[], View]) -> None:
+        self._open_view = open_view
+        self._opened: View | None = None
+
+    @property
+    def _view(self) -> View:
+        """Opened on first use: a node allows few PITs, and a reader that only checks the index needs none."""
+        self._opened = self._opened or self._open_view()
+        return self._opened
 
     def keep(self) -> str:
-        return self._token
+        return self._view.token
 
     def search(self, request: SearchRequest) -> SearchResult:
         scorer = self._scorer(request.query, request.similarity)

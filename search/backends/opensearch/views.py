@@ -9,6 +9,7 @@ from search.backends.opensearch.mapping import FORMAT, MANIFEST_ID
 from search.dsl.render import Json
 
 READ_MANIFEST: Json = {"query": {"ids": {"values": [MANIFEST_ID]}}, "version": True}
+UNHELD = "generation:"  # starts the token of a view that has no PIT
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class View:
     index: str
     generation: int
     pit: str = field(default="", compare=False)
+
+    @property
+    def token(self) -> str:
+        return self.pit or f"{UNHELD}{self.generation}"
 
     def search(self, body: Json) -> Json:
         if self.pit:

@@ -48,6 +48,8 @@ def node(opensearch_url, uid):
 def test_searches_share_one_pit_until_a_write(index, node):
     tokens = {index.reader().keep() for _ in range(3)}
     index.apply([], [1])
+    index.reader()  # unused, so it opens none
+    index.apply([], [2])
     tokens |= {index.reader().keep() for _ in range(3)}
     assert len(tokens) == 2
     assert node("GET", "/_stats/search")["_all"]["total"]["search"]["point_in_time_current"] == 2
@@ -89,7 +91,7 @@ def test_replaced_and_abandoned_indexes_are_deleted_once_nothing_reads_them(inde
 
 
 def test_a_deleted_index_is_unusable_and_no_write_makes_half_of_one(index, node, uid):
-    index.reader()
+    index.reader().keep()
 
     def documents():
         node("DELETE")
@@ -102,7 +104,7 @@ def test_a_deleted_index_is_unusable_and_no_write_makes_half_of_one(index, node,
 
 
 def test_an_index_of_another_version_is_unusable(index, monkeypatch):
-    index.reader()
+    index.reader().keep()
     monkeypatch.setattr(views, "FORMAT", "later")
     for use in (index.verify, index.reader):
         with pytest.raises(IndexUnusable, match="another version"):
