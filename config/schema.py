@@ -33,7 +33,7 @@ def only_the_rest_api(endpoints: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]
     return [endpoint for endpoint in endpoints if endpoint[0].startswith("/api/v1/")]
 
 
-def add_keys_and_errors(result: dict[str, Any], **_: object) -> dict[str, Any]:
+def describe_every_operation(result: dict[str, Any], **_: object) -> dict[str, Any]:
     components = result.setdefault("components", {})
     components.setdefault("schemas", {})["Error"] = _ERROR
     components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
@@ -41,6 +41,10 @@ def add_keys_and_errors(result: dict[str, Any], **_: object) -> dict[str, Any]:
     for operations in result["paths"].values():
         for operation in operations.values():
             operation["security"] = [{"key": []}]
+            operation["tags"] = [tag.capitalize() for tag in operation["tags"]]
+            if "summary" not in operation:
+                first_sentence, _stop, operation["description"] = operation.get("description", "").partition(".")
+                operation["summary"] = first_sentence
             refusals = _REFUSALS | (_BODY_REFUSALS if "requestBody" in operation else {})
             for status, description in refusals.items():
                 operation["responses"].setdefault(status, {"description": description})

@@ -194,10 +194,11 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "TAGS": [{"name": "Search"}, {"name": "Products"}],  # these come first on the page
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": r"/api/v1(/shops/\{slug\}(?=/))?",
     "PREPROCESSING_HOOKS": ["config.schema.only_the_rest_api"],
-    "POSTPROCESSING_HOOKS": ["config.schema.add_keys_and_errors"],
+    "POSTPROCESSING_HOOKS": ["config.schema.describe_every_operation"],
 }
 
 ACCESS_LOG = env.bool("SHELFRANK_ACCESS_LOG", False)

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
-from django.urls import NoReverseMatch
-from django.urls import reverse as _reverse
+from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
@@ -13,13 +12,6 @@ from tenants.access import Role, member_shops, role_in
 from tenants.models import Shop
 
 SWITCHER_SHOPS = 12  # the list of shops has the rest
-
-
-def reverse(name: str, args: Any = None) -> str:
-    try:
-        return _reverse(name, args=args)
-    except NoReverseMatch:
-        return "#"
 
 
 class RememberShop(MiddlewareMixin):

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -40,6 +41,7 @@ class ShopForm(forms.ModelForm):  # type: ignore[type-arg]
     )
 
     class Meta:
+        field_classes = {"logo_url": partial(forms.URLField, assume_scheme="https")}
         widgets = {"colour": widgets.UnfoldAdminColorInputWidget}
         help_texts = {
             "slug": _("The shop's name in addresses. It cannot be changed later."),

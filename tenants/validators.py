@@ -15,7 +15,7 @@ validate_slug = RegexValidator(
 validate_currency = RegexValidator(r"^[A-Z]{3}\Z", _("Use a three-letter currency code, such as VND or USD."))
 validate_colour = RegexValidator(r"^#[0-9a-fA-F]{6}\Z", _("Write the colour like #0f766e."))
 validate_link_template = RegexValidator(
-    r"^https?://[^\s/{}]+/[^\s{}]*\{sku\}\S*\Z",
+    r"^https?://[^ ]+[{]sku[}][^ ]*\Z",
     _("Write an address with {sku} in it, like https://shop.example/p/{sku}."),
 )
 

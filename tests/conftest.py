@@ -5,8 +5,12 @@ from django.contrib.auth.models import User
 from django.db import connections
 from django.test import Client
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 from rest_framework.test import APIClient
 
+from products.repository import ProductRepository
+from search.engine.warm import warm_up
+from search.indexing.drain import drain
 from tenants.access import key_by_secret, shop_by_slug
 from tenants.models import ApiKey, Membership
 from tenants.shops import create_shop
@@ -15,6 +19,12 @@ from tests.support.services import OpenSearch, Postgres, Redis, program
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # Once, before pytest-xdist's workers would each compile the kernels.
+    if config.getoption("numprocesses"):
+        warm_up()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -78,8 +88,6 @@ def member(db):
 @pytest.fixture
 def stock(db):
     """Upserts products in their wire shape, and makes them searchable."""
-    from products.repository import ProductRepository
-    from search.indexing.drain import drain
 
     def upsert(shop, products):
         ProductRepository(shop).upsert(products)
@@ -97,8 +105,6 @@ def server():
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
-
     # Playwright keeps an event loop running, which Django takes for async code with connections of its own.
     connections.close_all()
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:

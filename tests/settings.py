@@ -4,6 +4,7 @@ import atexit
 import os
 from contextlib import ExitStack
 
+from tests.support.server import ROOT
 from tests.support.services import Postgres, Redis, scratch_folder
 
 _cleanup = ExitStack()
@@ -16,6 +17,9 @@ for _name in list(os.environ):
         del os.environ[_name]
 os.environ["SHELFRANK_DATA_DIR"] = str(_cleanup.enter_context(scratch_folder()))
 os.environ["SHELFRANK_RATE_LIMIT"] = "off"
+# Numba checks no bounds unless told to, and its cache does not tell checked kernels from the others.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ["NUMBA_CACHE_DIR"] = str(ROOT / ".pytest_cache" / "numba")
 if os.environ.get("SHELFRANK_TEST_DATABASE") == "postgres":
     os.environ["DATABASE_URL"] = _cleanup.enter_context(Postgres()).url
     os.environ["REDIS_URL"] = _cleanup.enter_context(Redis()).url

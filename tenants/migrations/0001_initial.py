@@ -95,7 +95,7 @@ class Migration(migrations.Migration):
                         max_length=2048,
                         validators=[
                             django.core.validators.RegexValidator(
-                                "^https?://[^\\s/{}]+/[^\\s{}]*\\{sku\\}\\S*\\Z",
+                                "^https?://[^ ]+[{]sku[}][^ ]*\\Z",
                                 "Write an address with {sku} in it, like https://shop.example/p/{sku}.",
                             )
                         ],

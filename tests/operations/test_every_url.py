@@ -13,12 +13,13 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
 from products.models import ImportJob
+from search.relevance.models import Run
 from tenants.models import Shop
 
 PRIVATE = "zebrawood"  # in the name of everything that only the shop's members may see
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
-PUBLIC = r"GET /(s/may/.*|demo/.*|healthz|api/schema|api/docs|)|POST /s/may/events|\w+ /admin/(login|language)/"
+PUBLIC = r"GET /(s/may/.*|demo/.*|healthz|api/schema|api/docs|)|POST /s/may/click|\w+ /admin/(login|language)/"
 FOR_SEARCH_KEYS = r"GET /api/v1/shops/may/(search|suggest)|POST /api/v1/shops/may/events|\w+ /1/.*"
 # Pages that name no shop and no row: each member sees their own shops there.
 FOR_ANY_MEMBER = r"\w+ /admin/(|search/|jsi18n/|logout/|password_change/(done/)?|\w+/|\w+/\w+/(add/)?)"
@@ -27,6 +28,7 @@ FOR_VIEWERS = r"GET /admin/(?!auth/|tenants/(apikey|membership)/).*|GET /api/v1/
 EXAMPLES = {
     "admin/^(?P<app_label>": "admin/tenants/",
     "admin/(?P<url>": "admin/nothing",
+    "es/(?P<path>": "es/may/_bulk",
     "demo/": "demo/pictures/mug/ffffff.svg",
 }
 
@@ -47,7 +49,7 @@ def paths(shop, user):
     """One path for each route, leading to a row that exists in the shop."""
     ids = {name: rows.first().pk for name, rows in rows_of(shop).items() if rows.exists()} | {"user": user.pk}
     ids |= {"keys": ids["apikey"], "members": ids["membership"], "imports": ids["importjob"], "r": shop.pk}
-    ids |= {"synonyms": ids["synonym"], "rules": ids["rule"]}
+    ids |= {"synonyms": ids["synonym"], "rules": ids["rule"], "evaluation": ids["run"], "tune": ids["run"] + 1}
     values = {"slug": shop.slug, "sku": "HIDDEN", "content_type_id": ContentType.objects.get_for_model(Shop).pk}
     for route in routes(get_resolver().url_patterns):
         row = next((ids[part] for part in reversed(route.split("/")) if part in ids), None)
@@ -70,6 +72,8 @@ def owner(shop, stock, api, member):
     }.items():
         assert admin.post(f"/api/v1/shops/may/{path}", body).status_code == 201
     ImportJob(shop=shop, file_names=[f"{PRIVATE}.csv"], state=ImportJob.State.CHECKED).save()
+    for kind in (Run.Kind.EVALUATION, Run.Kind.TUNING):
+        Run(shop=shop, kind=kind, version=0).save()
     return member(shop, "owner")
 
 
@@ -102,3 +106,9 @@ def test_no_url_lets_the_wrong_caller_in(caller, owner, shop, other_shop, api, m
 
     assert faults == []
     assert state() == before
+
+
+def test_the_walk_leads_to_rows_that_the_owner_can_see(owner, shop):
+    statuses = {path: owner.get(path).status_code for path in paths(shop, owner.user) if path.startswith("/admin/")}
+    assert [path for path, status in statuses.items() if status >= 500] == []
+    assert [path for path, status in statuses.items() if status == 404 and "/admin/r/" not in path] == ["/admin/nothing"]

@@ -22,7 +22,9 @@ def git_url(_folder):
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_installed_command_serves_the_demo(source, tmp_path):
+def test_the_installed_command_serves_the_demo(source, tmp_path, monkeypatch):
+    monkeypatch.delenv("NUMBA_BOUNDSCHECK")
+    monkeypatch.delenv("NUMBA_CACHE_DIR")
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
     subprocess.run([tmp_path / "venv/bin/pip", "install", "--quiet", source(tmp_path)], check=True)
     server = Server("--demo", "--workers", "1", DATABASE_URL="")

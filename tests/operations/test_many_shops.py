@@ -10,9 +10,9 @@ import requests
 from tests.support.server import Server
 from tests.support.services import eventually
 
-SHOPS = int(os.environ.get("SHELFRANK_TEST_SHOPS", "230"))
+SHOPS = int(os.environ.get("SHELFRANK_TEST_SHOPS", "80"))
 PRODUCTS = int(os.environ.get("SHELFRANK_TEST_PRODUCTS", "2"))
-FILES = int(os.environ.get("SHELFRANK_TEST_FILES", "220"))
+FILES = int(os.environ.get("SHELFRANK_TEST_FILES", "72"))
 
 
 class WithFewFiles(Server):

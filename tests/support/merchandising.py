@@ -9,14 +9,14 @@ from search.shopper.types import SearchParams
 
 HOME = [
     {"sku": "SOFA", "name": "Velvet sofa", "brand": "Alder", "category": "Living > Seats", "price": 900},
-    {"sku": "LAMP", "name": "Lamp", "brand": "Alder", "category": "Living > Lights", "price": 40},
+    {"sku": "LAMP/1", "name": "Lamp", "brand": "Alder", "category": "Living > Lights", "price": 40},
     {
         "sku": "LAMP/2",
         "name": "Tall brass reading lamp <b>with</b> a linen shade",
         "brand": "Birch",
         "category": "Living > Lights",
         "price": 120,
-        "sold": 40,
+        "sold": 9,
     },
     {"sku": "DESK", "name": "Oak desk", "description": "Has room for a lamp.", "price": 300, "stock": 0},
     {

@@ -1,7 +1,9 @@
 import os
+import resource
 import socket
 import tempfile
 from argparse import ArgumentParser
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -42,6 +44,8 @@ class Command(BaseCommand):
         memory = "/dev/shm" if Path("/dev/shm").is_dir() else None
         with tempfile.TemporaryDirectory(prefix="shelfrank-metrics-", dir=memory) as counters:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = counters
+            self.stdout.write("Starting. The first start also compiles the search kernels.")
+            self.stdout.flush()
             self._prepare()
             if demo:
                 self._install_demo(url)
@@ -53,6 +57,9 @@ class Command(BaseCommand):
     def _prepare(self) -> None:
         from operations.handler import warm_handler  # prometheus_client reads its setting when imported
 
+        # Each connection and each large segment takes a file, and the usual soft limit is only 1,024.
+        with suppress(ValueError):  # macOS reports a hard limit that it does not allow
+            resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
         with named_lock("migrate"):
             call_command("migrate", verbosity=0)
         os.environ["CELERY_SKIP_CHECKS"] = "1"
