@@ -36,7 +36,7 @@ def refreshed_catalogue() -> Catalog:
         catalogue.delete(message.id, message.context)
     for path, message in _source_messages():
         old = known.get((message.id, message.context))
-        catalogue.add(message.id, old.string if old else None, [(path, None)], context=message.context)
+        catalogue.add(message.id, old.string if old else None, [(path, 0)], context=message.context)
     return catalogue
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
+from typing import Any
 
 from django.db.models import Avg, Count, F, Q, QuerySet, Sum
 
@@ -83,7 +84,7 @@ class Reports:
         period = Q(day__gte=self._days[0], day__lte=today)
         with shop_scope(shop):
             self._traffic = TrafficTally.objects.filter(period)
-            self._queries = QueryTally.objects.filter(period).values("query").annotate(**_SUMS)
+            self._queries: QuerySet[Any, Any] = QueryTally.objects.filter(period).values("query").annotate(**_SUMS)
             self._events = Event.objects.filter(period)
 
     def traffic(self) -> Traffic:
@@ -117,6 +118,6 @@ class Reports:
         return [ProductFigures(*row) for row in rows.order_by("-clicks", "sku")[:ROWS]]
 
 
-def _most(queries: QuerySet[QueryTally], count: str) -> dict[str, Figures]:
+def _most(queries: QuerySet[Any, Any], count: str) -> dict[str, Figures]:
     rows = queries.order_by(f"-{count}", "query").values_list("query", *_SUMS)[:ROWS]
     return {query: Figures(*counts) for query, *counts in rows}

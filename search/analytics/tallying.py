@@ -88,8 +88,8 @@ def tally_events() -> None:
                 for kind, flag, count in (("click", "clicked", _CLICKED), ("conversion", "converted", _CONVERTED)):
                     query_ids = {query_id for _, query_id, its_kind in batch if its_kind == kind}
                     firsts = Search.objects.filter(pk__in=query_ids, **{flag: False})
-                    for shop_id, day, *rest in firsts.values_list("shop", "day", "source", "query", "latency_band"):
-                        tallies.add(count, shop_id, day.isoformat(), *rest)
+                    for row in firsts.values_list("shop", "day", "source", "query", "latency_band"):
+                        tallies.add(count, row[0], row[1].isoformat(), *row[2:])
                     firsts.update(**{flag: True})
                 tallies.save()
                 Event.objects.filter(pk__in=[pk for pk, _, _ in batch]).update(day=Subquery(its_search.values("day")))

@@ -11,7 +11,7 @@ from products.repository import ProductRepository
 from search.analytics.models import Source
 from search.analytics.reports import Reports
 from search.overview.steps import steps_for, storefront_url
-from tenants.access import Role, member_shops, role_in
+from tenants.access import member_shops, role_in
 from tenants.models import Shop
 
 _SHOPS_PER_PAGE = 10
@@ -28,8 +28,7 @@ def add_shops(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
 def _card(request: HttpRequest, shop: Shop) -> dict[str, Any]:
     products, lag = ProductRepository(shop).count(), lag_seconds(shop)
     traffic = Reports(shop, _DAYS).traffic()
-    rank = Role.values.index(role_in(request, shop) or Role.VIEWER)
-    steps = [step for step in steps_for(shop, products) if Role.values.index(step.role) <= rank]
+    steps = steps_for(shop, role_in(request, shop), products)
     return {
         "shop": shop,
         "storefront_url": storefront_url(shop),

@@ -20,19 +20,19 @@ class Step(NamedTuple):
     action: str
     url: str
     done: bool
-    role: str = Role.VIEWER  # the least that may follow the link
+    possible: bool = True  # whether this member can follow the link
 
 
-def steps_for(shop: Shop, products: int) -> list[Step]:
+def steps_for(shop: Shop, role: str | None, products: int) -> list[Step]:
     sources = Reports(shop).sources()
-    return [
+    steps = [
         Step(
             _("Add your products"),
             _("Upload a spreadsheet, or the export of the platform that you sell on, just as it is."),
             _("Import a file"),
-            shop_admin_url(shop, "products_importjob_add"),
+            f"{reverse('admin:products_importjob_add')}?shop={shop.slug}",
             products > 0,
-            Role.EDITOR,
+            role != Role.VIEWER,
         ),
         Step(
             _("Search as a shopper"),
@@ -40,14 +40,14 @@ def steps_for(shop: Shop, products: int) -> list[Step]:
             _("Open the storefront"),
             storefront_url(shop),
             bool(sources - {Source.GENERATED}),
+            bool(storefront_url(shop)),
         ),
         Step(
             _("Put search on your own site"),
-            _("A search key is safe to publish. It lets your site search and report clicks."),
-            _("Get a key"),
-            shop_admin_url(shop, "tenants_apikey_changelist"),
+            _("Paste a snippet into your pages, or call the API with a search key."),
+            _("Get the snippet"),
+            reverse("install-search", args=[shop.slug]),
             bool(sources & {Source.API, Source.INSTANTSEARCH}),
-            Role.OWNER,
         ),
         Step(
             _("Teach it your shoppers' words"),
@@ -64,11 +64,9 @@ def steps_for(shop: Shop, products: int) -> list[Step]:
             judgements_of(shop).exists(),
         ),
     ]
-
-
-def shop_admin_url(shop: Shop, name: str) -> str:
-    return f"{reverse(f'admin:{name}')}?shop={shop.slug}"
+    return [step for step in steps if step.possible]
 
 
 def storefront_url(shop: Shop) -> str:
-    return f"/s/{shop.slug}/"
+    """Empty while shoppers cannot open it."""
+    return f"/s/{shop.slug}/" if shop.storefront_enabled and not shop.suspended else ""

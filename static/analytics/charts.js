@@ -30,7 +30,7 @@ for (const canvas of document.querySelectorAll("canvas[data-chart]")) {
         tooltip: { callbacks: { label: (item) => `${item.dataset.label}: ${withUnit(item.parsed.y)}` } },
       },
       scales: {
-        x: { grid: { display: false }, ticks: { color: text, maxRotation: 0, maxTicksLimit: 5 } },
+        x: { grid: { display: false }, ticks: { color: text, maxRotation: 0, maxTicksLimit: 4 } },
         y: {
           beginAtZero: true,
           border: { display: false },
