@@ -1,0 +1,1 @@
+"""Measurements of speed, relevance and parity. Each takes its data as arguments."""
