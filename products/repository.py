@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from msgspec import Struct
@@ -160,6 +160,8 @@ class ProductRepository:
                     yield
                     transaction.on_commit(lambda: signals.changed.send(Product, shop=self.shop), robust=True)
                     return
+            if connection.in_atomic_block:  # waiting would hold the very lock that the import needs
+                break
             time.sleep(0.1)
         raise Unavailable("An import is being saved to this shop. Send the request again in a minute.")
 

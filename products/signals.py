@@ -7,3 +7,6 @@ changed = Signal()
 
 # Returns once searches see every committed write. The sender must not hold the catalogue lock.
 flush = Signal()
+
+# Asks, with `text=` and `limit=`, for the ids of the products that have all those words, inactive ones too.
+find = Signal()

@@ -181,8 +181,10 @@ def _check_nested(value: object, depth: int) -> None:
     if depth > limits.METADATA_DEPTH:
         raise Refusal(f"This is nested too deeply. Keep to {limits.METADATA_DEPTH} levels.")
     if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
+        for inner in (*value, *value.values()) if isinstance(value, dict) else value:
             _check_nested(inner, depth + 1)
+    elif isinstance(value, str) and _UNSTORABLE.search(value):
+        raise Refusal("Remove the NUL or broken character from this text.")
     elif isinstance(value, int) and abs(value) >= 2**63:
         raise Refusal(f"{quoted(value)} is too large a number. Give it as text.")
 

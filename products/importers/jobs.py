@@ -51,7 +51,8 @@ def checking_lock(shop: Shop, wait: bool = True) -> AbstractContextManager[bool]
 
 
 def report_json(report: Report) -> dict[str, Any]:
-    return dict(msgspec.json.decode(_encode_report(report)))
+    # A report quotes the file, and PostgreSQL's JSON cannot hold a NUL.
+    return dict(msgspec.json.decode(_encode_report(report).replace(rb"\u0000", rb"\ufffd")))
 
 
 def report_of(job: ImportJob) -> Report:
@@ -129,7 +130,11 @@ def cancel(job: ImportJob) -> None:
 
 def commit(job: ImportJob) -> None:
     """The one small transaction after which the import is sure to happen. The caller has it applied."""
-    with ProductRepository(job.shop).writing():
+    repository = ProductRepository(job.shop)
+    if _row(job, State.CHECKED).exists():
+        # Indexing is about to pause, so shoppers need an index, with every earlier write in it.
+        repository.wait_until_searchable()
+    with repository.writing():
         _row(job, State.CHECKED).update(state=State.APPLYING, percent=0)
         if not _row(job, State.APPLYING, State.INDEXING, State.DONE).exists():
             raise Conflict("Only an import that is checked and free of errors can be confirmed.")

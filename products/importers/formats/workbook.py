@@ -26,7 +26,7 @@ def read_workbook(source: Source, recognise: Recogniser) -> Table:
         with source.open() as file:
             book = CalamineWorkbook.from_filelike(file)
         shown = [
-            book.get_sheet_by_name(sheet.name)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=True)
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]

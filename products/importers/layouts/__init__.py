@@ -25,8 +25,11 @@ def _by_headers(headers: Sequence[str]) -> Layout:
 def known_headers(headers: Sequence[str]) -> int:
     """Scores a row as a header. A platform's keys beat the friendly labels that it prints under them."""
     layout = _by_headers(headers)
-    known = sum(bool(layout.meaning(key)[0]) for key in set(map(header_key, headers)))
-    return known if layout is PLAIN else known + 100
+    targets = [target for key in set(map(header_key, headers)) if (target := layout.meaning(key)[0])]
+    if layout is not PLAIN:
+        return len(targets) + 100
+    # Data may hold words such as "Size" and "Colour" too.
+    return len(targets) if {"sku", "name", "variant_sku"}.intersection(targets) else 0
 
 
 def detect(kind: str, headers: Sequence[str], sample: Sequence[Cells]) -> tuple[Layout, dict[str, str]]:

@@ -1,3 +1,4 @@
+import signal
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
@@ -20,6 +21,7 @@ class Command(BaseCommand):
     def handle(self, *, slug: str, file: Path, **options: Any) -> None:
         shop = named_shop(slug)
         if str(file) == "-":
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # so that `| head` ends it quietly
             export(shop, "jsonl", sys.stdout.buffer)
             return
         if (file_format := file.suffix.lower().lstrip(".")) not in WRITERS:

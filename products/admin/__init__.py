@@ -1,0 +1,3 @@
+from products.admin import imports, products
+
+__all__ = ["imports", "products"]
