@@ -10,6 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.template.response import SimpleTemplateResponse
 from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods
 from unfold.admin import ModelAdmin
 
 from tenants.access import Role, member_scope, member_shops
@@ -102,6 +103,7 @@ class ShopOwnedAdmin(MemberAdmin):
 
 
 def _in_member_scope(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(view)
     def scoped(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         with member_scope(request):

@@ -19,16 +19,20 @@ from tenants.models import Shop
 PRIVATE = "zebrawood"  # in the name of everything that only the shop's members may see
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
-PUBLIC = r"GET /(s/may/.*|demo/.*|healthz|api/schema|api/docs|)|POST /s/may/click|\w+ /admin/(login|language)/"
+PUBLIC = r"GET /(s/may/.*|demo/.*|healthz|api/schema|api/docs|)|POST /s/may/click|\w+ /admin/(login|logout|language)/"
 FOR_SEARCH_KEYS = r"GET /api/v1/shops/may/(search|suggest)|POST /api/v1/shops/may/events|\w+ /1/.*"
 # Pages that name no shop and no row: each member sees their own shops there.
-FOR_ANY_MEMBER = r"\w+ /admin/(|search/|jsi18n/|logout/|password_change/(done/)?|\w+/|\w+/\w+/(add/)?)"
-FOR_VIEWERS = r"GET /admin/(?!auth/|tenants/(apikey|membership)/).*|GET /api/v1/shops/may/(search|suggest)"
+FOR_ANY_MEMBER = r"\w+ /admin/(|search/|jsi18n/|password_change/(done/)?|\w+/|\w+/\w+/(add/)?)"
+FOR_VIEWERS = (
+    r"GET /admin/(?!auth/|tenants/(apikey|membership)/).*|GET /api/v1/shops/may/(search|suggest)"
+    r"|POST /admin/.*/(history/|export\.csv)"  # these only read, whatever the method
+)
 # Routes whose parameters name no row.
 EXAMPLES = {
     "admin/^(?P<app_label>": "admin/tenants/",
     "admin/(?P<url>": "admin/nothing",
     "es/(?P<path>": "es/may/_bulk",
+    "admin/products/product/^export": "admin/products/product/export.csv",
     "demo/": "demo/pictures/mug/ffffff.svg",
 }
 
@@ -104,11 +108,13 @@ def test_no_url_lets_the_wrong_caller_in(caller, owner, shop, other_shop, api, m
             if path == "/admin/logout/" and hasattr(client, "user"):
                 client.force_login(client.user)
 
-    assert faults == []
+    assert not faults, "\n".join(faults)
     assert state() == before
 
 
 def test_the_walk_leads_to_rows_that_the_owner_can_see(owner, shop):
     statuses = {path: owner.get(path).status_code for path in paths(shop, owner.user) if path.startswith("/admin/")}
     assert [path for path, status in statuses.items() if status >= 500] == []
-    assert [path for path, status in statuses.items() if status == 404 and "/admin/r/" not in path] == ["/admin/nothing"]
+    assert [path for path, status in statuses.items() if status == 404 and "/admin/r/" not in path] == [
+        "/admin/nothing"
+    ]

@@ -79,16 +79,12 @@ class Run:
     def kill_an_import_command(self):
         batch, path = self.import_file()
         command = [*self.server.launcher, "import_products", self.shop.slug, path]
+        its_job = f"products_importjob WHERE CAST(file_names AS text) LIKE '%{path.name}%'"
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, **self.server.popen_options()) as importer:
-            eventually(lambda: importer.poll() is not None or self.has_job_for(path))
+            eventually(lambda: importer.poll() is not None or self.server.count(its_job))
             time.sleep(self.chance.uniform(0, 0.15))
             importer.kill()
         self.imports_acknowledged[batch] = importer.returncode == 0
-
-    def has_job_for(self, path):
-        with suppress(requests.RequestException):
-            return path.name in self.shop.call("GET", "imports").text
-        return False
 
     def kill_everything_and_damage_the_index(self):
         for pid in [self.server.process.pid, *self.server.descendants()]:
@@ -121,12 +117,6 @@ class Run:
         lines = self.server.manage("export_products", self.shop.slug, "-").stdout.splitlines()
         return {product["sku"]: product["name"] for product in map(json.loads, lines)}
 
-    def imports_have_ended(self):
-        with suppress(requests.RequestException):
-            jobs = self.shop.call("GET", "imports").json()["imports"]
-            return all(job["state"] in ("done", "failed", "cancelled") for job in jobs)
-        return False
-
 
 def test_the_index_ends_equal_to_the_database():
     with Server("--workers", "2") as server, ThreadPoolExecutor() as clients:
@@ -148,7 +138,13 @@ def test_the_index_ends_equal_to_the_database():
         for client in traffic:
             client.result()
 
-        eventually(run.imports_have_ended, seconds=120)
+        eventually(
+            lambda: (
+                not server.count(
+                    "products_importjob WHERE state IN ('queued', 'checking', 'checked', 'applying', 'indexing')"
+                )
+            )
+        )
         stored = run.stored_names()
         eventually(lambda: run.indexed_names() == stored)
         server.manage("check_index", run.shop.slug)

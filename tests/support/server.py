@@ -2,11 +2,13 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
+import psycopg
 import requests
 
 from tests.support.services import Postgres, Redis, Service, answers
@@ -65,6 +67,12 @@ class Server(Service):
         return requests.request(
             method, self.url + path, headers=headers | options.pop("headers", {}), timeout=90, **options
         )
+
+    def count(self, rows):
+        """Counts rows in its database, such as `products_product WHERE status = 'active'`."""
+        url = self.variables.get("DATABASE_URL")
+        with closing(psycopg.connect(url) if url else sqlite3.connect(self.data_dir / "shelfrank.sqlite3")) as database:
+            return database.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
 
     def descendants(self):
         """The ids of the processes under `serve`."""
