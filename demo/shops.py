@@ -1,5 +1,6 @@
 """The two shops that `serve --demo` opens with."""
 
+from itertools import chain
 from operator import itemgetter
 
 from django.db import transaction
@@ -43,7 +44,7 @@ def _create(slug: str, blueprint: Blueprint) -> Shop:
         slug, blueprint.name, blueprint.language, blueprint.currency, colour=blueprint.colour, explain_public=True
     )
     catalogue = invent_catalogue(blueprint)
-    ProductRepository(shop).upsert([product for products in catalogue.values() for product in products])
+    ProductRepository(shop).upsert(sorted(chain(*catalogue.values()), key=itemgetter("created_at")))
     add_synonyms(shop, [SynonymSet(terms) for terms in blueprint.synonyms])
     for rule in _rules(blueprint, catalogue):
         save_rule(shop, rule)

@@ -80,7 +80,7 @@ def _translated_by_django() -> set[object]:
     for package in ("conf", "contrib/admin", "contrib/auth"):
         with (_DJANGO / package / "locale/vi/LC_MESSAGES/django.po").open("rb") as file:
             translated |= {message.id for message in read_po(file) if any(message.string or ())}
-    return translated
+    return translated - {"History"}  # Django's word for it means "memo"
 
 
 def main() -> None:

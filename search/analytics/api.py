@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
+from drf_spectacular.utils import OpenApiResponse, PolymorphicProxySerializer, extend_schema
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -41,7 +41,7 @@ class EventsView(ShopAPIView):
         description=f"Takes one event or a list of up to {limits.EVENTS_PER_REQUEST}. A repeated event counts once.",
         tags=["Analytics"],
         request=PolymorphicProxySerializer("Events", [EventSerializer, EventSerializer(many=True)], None, many=False),
-        responses={status.HTTP_202_ACCEPTED: EventsAcceptedSerializer},
+        responses={status.HTTP_202_ACCEPTED: OpenApiResponse(EventsAcceptedSerializer, "The events are stored.")},
     )
     def post(self, request: Request, slug: str) -> Response:
         body: Any = request.data
