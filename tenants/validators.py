@@ -14,10 +14,11 @@ validate_slug = RegexValidator(
 )
 validate_currency = RegexValidator(r"^[A-Z]{3}\Z", _("Use a three-letter currency code, such as VND or USD."))
 validate_colour = RegexValidator(r"^#[0-9a-fA-F]{6}\Z", _("Write the colour like #0f766e."))
-validate_link_template = RegexValidator(
-    r"^https?://[^ ]+[{]sku[}][^ ]*\Z",
-    _("Write an address with {sku} in it, like https://shop.example/p/{sku}."),
-)
+
+
+def validate_link_template(template: str) -> None:
+    if not template.startswith(("https://", "http://")) or "{sku}" not in template:
+        raise ValidationError(_("Write an address with {sku} in it, like https://shop.example/p/{sku}."))
 
 
 def validate_origins(origins: list[str]) -> None:

@@ -93,12 +93,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         max_length=2048,
-                        validators=[
-                            django.core.validators.RegexValidator(
-                                "^https?://[^ ]+[{]sku[}][^ ]*\\Z",
-                                "Write an address with {sku} in it, like https://shop.example/p/{sku}.",
-                            )
-                        ],
+                        validators=[tenants.validators.validate_link_template],
                         verbose_name="product link template",
                     ),
                 ),

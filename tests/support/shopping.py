@@ -1,5 +1,6 @@
 """A small catalogue, and a browser that notices what a shopper's would complain of."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -61,7 +62,7 @@ def watch(context, *origins):
     context.on("weberror", lambda error: problems.append(str(error.error)))
     context.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
     context.route(
-        lambda url: not url.startswith(tuple(f"{origin}/" for origin in origins)),
+        re.compile(f"^(?!({'|'.join(map(re.escape, origins))})/)"),
         lambda route: (problems.append(route.request.url), route.abort()),
     )
     context.set_default_timeout(10_000)
