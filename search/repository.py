@@ -39,8 +39,8 @@ class SearchRepository:
     def search(self, request: SearchRequest) -> SearchResult:
         return self._reader.search(replace(request, query=Bool(must=(request.query,), filter=self._filters)))
 
-    def count(self, queries: Sequence[Query]) -> list[int]:
-        return self._reader.count(queries, self._visible)
+    def count(self, queries: Sequence[Query], within: Query | None = None) -> list[int]:
+        return self._reader.count(queries, Bool(filter=(*self._filters, within)) if within else self._visible)
 
     def documents(self, skus: Sequence[str]) -> dict[str, Document]:
         request = SearchRequest(AnyOf("_id", tuple(skus)), size=len(skus), sort=(SortKey("id"),))

@@ -8,7 +8,7 @@ from typing import Any
 
 from search.query.document import Document, Variant
 from search.text.analysers import FOLDED, MODEL_NUMBERS, PLAIN, STEMS, WORDS, Analyser, joined_code
-from search.text.names import first_word_of, head_of
+from search.text.names import NameParts, parts_of
 from search.text.spelling import normalise
 
 CATEGORY_SEPARATOR = " > "
@@ -85,12 +85,8 @@ def _labels(document: Document) -> str:
     return f"{document.brand} {_category_text(document)} {_attribute_text(document)}"
 
 
-def _head(document: Document) -> str:
-    return head_of(document.name)
-
-
-def _first_word(document: Document) -> str:
-    return first_word_of(document.name)
+def _name_part(part: str) -> Callable[[Document], str]:
+    return lambda document: getattr(parts_of(document.name), part)
 
 
 _name, _brand, _description = attrgetter("name"), attrgetter("brand"), attrgetter("description")
@@ -102,8 +98,7 @@ TEXT_FIELDS = {
     "brand": TextField(_brand, PLAIN, positions=True),
     "description": TextField(_description, PLAIN, positions=True),
     "name.stem": TextField(_name, STEMS, positions=True),
-    "name.first": TextField(_first_word, STEMS),
-    "name.head": TextField(_head, STEMS),
+    **{f"name.{part}": TextField(_name_part(part), STEMS) for part in NameParts._fields},
     "name.models": TextField(_name, MODEL_NUMBERS),
     "brand.stem": TextField(_brand, STEMS),
     "category.stem": TextField(_category_text, STEMS),

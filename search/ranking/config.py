@@ -20,6 +20,9 @@ class Profile(Struct, frozen=True, kw_only=True):
     phrase_weight: float = 0.3  # words that stand together in the name
     exact_weight: float = 0.3  # the word as typed, with its accents and ending
     first_word_weight: float = 0.3  # a name that starts as the query does
+    lead_weight: float = 0.0  # words among the name's first few
+    last_word_weight: float = 0.2  # the word that ends the name's head, as an English product's type does
+    coverage_weight: float = 0.6  # each word that a product has, when not all have them all
     head_weight: float = 0.2  # words in the part of the name that says what the product is
     sold_weight: float = 0.1
     freshness_weight: float = 0.0
@@ -39,6 +42,9 @@ PROFILE_RANGES = {
     "phrase_weight": (0.0, 5.0),
     "exact_weight": (0.0, 5.0),
     "first_word_weight": (0.0, 5.0),
+    "lead_weight": (0.0, 5.0),
+    "last_word_weight": (0.0, 5.0),
+    "coverage_weight": (0.0, 5.0),
     "head_weight": (0.0, 5.0),
     "sold_weight": (0.0, 10.0),
     "freshness_weight": (0.0, 10.0),
@@ -47,7 +53,7 @@ PROFILE_RANGES = {
     "b": (0.0, 1.0),
 }
 
-DEFAULT_PROFILES = {"en": Profile(), "vi": Profile()}
+DEFAULT_PROFILES = {"en": Profile(first_word_weight=0.0), "vi": Profile(first_word_weight=0.6, lead_weight=0.4, last_word_weight=0.0, coverage_weight=0.2)}
 
 
 class SynonymSet(Struct, frozen=True):

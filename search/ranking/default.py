@@ -1,7 +1,7 @@
 """The default ranking: a Reading and a profile become a query tree."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 from search.query import similarity as formulas
 from search.query.request import Similarity
@@ -25,9 +25,10 @@ from search.query.tree import (
     where,
 )
 from search.ranking.config import Profile
-from search.ranking.matching import has_alternative, has_code, is_one_code, side_by_side, word_filters, word_terms
+from search.ranking.matching import admitted, is_relaxed, has_alternative, has_code, is_one_code, side_by_side, word_filters, word_terms
 from search.ranking.reading import Alternative, Reading
 from search.text.analysers import FOLDED, PLAIN, stem
+from search.text.names import QUALIFIERS
 from search.text.spelling import fold, normalise
 
 DAY = 86_400_000
@@ -35,10 +36,9 @@ OUT_OF_STOCK = Function(weight=0.5, filter=Range("in_stock", high=0), signal="st
 
 _CODE_PART_WEIGHT = 0.3
 _CODE_SCORE = 1000.0  # more than words can add up to
-_COVERAGE_WEIGHT = 0.5
 _ACCENT_FACTOR = 3.0  # another accent makes another word; another ending seldom does
-_ALTERNATIVE_WEIGHTS = {"synonym": 0.7, "spelling": 1.0, "completion": 0.8, "prefix": 0.3, "code": 0.6}
-_ALTERNATIVE_SIGNALS = {"synonym": "synonym", "spelling": "correction", "code": "code"}
+_ALTERNATIVE_WEIGHTS = {"synonym": 0.7, "spelling": 0.9, "typo": 0.9, "completion": 0.8, "prefix": 0.3, "code": 0.6}
+_ALTERNATIVE_SIGNALS = {"synonym": "synonym", "spelling": "correction", "typo": "correction", "code": "code"}
 _ALL_WORDS_BONUS = 10.0  # part of the "diminishing" similarity's definition
 
 
@@ -104,7 +104,10 @@ class _TextScore:
         reading = self._reading
         needed = [self._word(at) for at, word in enumerate(reading.words) if not word.optional]
         optional = [self._word(at) for at, word in enumerate(reading.words) if word.optional]
-        words = Bool(should=tuple(needed), minimum_should=reading.required)
+        if reading.closest:
+            words = Bool(should=tuple(needed), filter=(admitted(reading),))
+        else:
+            words = Bool(should=tuple(needed), minimum_should=reading.required)
         bonuses = [*optional, *self._pairs(), *self._coverage(len(needed))]
         if terms := [term for term in (*self._as_typed(), *self._placed()) if term.boost]:
             bonuses.append(either(*terms))
@@ -136,10 +139,13 @@ class _TextScore:
         return where(either(*terms), has_alternative(alternative)) if len(alternative.words) > 1 else either(*terms)
 
     def _pairs(self) -> Iterator[Query]:
-        weight = self._profile.phrase_weight
-        for first, second in pairwise(self._reading.words) if weight else ():
-            if first.products and second.products:
-                yield Phrase("name.stem", (stem(first.text), stem(second.text)), weight, signal="phrase")
+        weight, reading = self._profile.phrase_weight, self._reading
+        spellings = [[stem(word.text)] if word.products else [] for word in reading.words]
+        for each in reading.alternatives:
+            if each.kind == "typo":
+                spellings[each.start].append(stem(fold(each.words[0])))
+        for firsts, seconds in pairwise(spellings) if weight else ():
+            yield from (Phrase("name.stem", pair, weight, signal="phrase") for pair in product(firsts, seconds))
 
     def _as_typed(self) -> Iterator[Term]:
         profile, words = self._profile, self._reading.words
@@ -164,15 +170,19 @@ class _TextScore:
         )
         for text in dict.fromkeys(map(stem, (words[0].text, *completions))):
             yield Term("name.first", text, profile.first_word_weight, self._rarities[0], "first_word")
-        for word, rarity in zip(words, self._rarities, strict=True):
-            if word.optional:
-                break
-            yield Term("name.head", stem(word.text), profile.head_weight, rarity, "head")
+        for at, (word, rarity) in enumerate(zip(words, self._rarities, strict=True)):
+            if not word.optional:
+                root = stem(word.text)
+                yield Term("name.lead", root, profile.lead_weight, rarity, "first_word")
+                yield Term("name.last", root, profile.last_word_weight, rarity, "head")
+                # A shopper who types "case for phone" expects the phone after "for".
+                if not any(earlier.spelt in QUALIFIERS for earlier in words[:at]):
+                    yield Term("name.head", root, profile.head_weight, rarity, "head")
 
     def _coverage(self, needed: int) -> Iterator[Query]:
         reading = self._reading
         diminishing = self._profile.similarity == "diminishing"
-        if reading.required == needed and not diminishing:
+        if not is_relaxed(reading) and not diminishing:
             return
         clauses = [
             (word, has) for word, has in zip(reading.words, word_filters(reading), strict=True) if not word.optional
@@ -182,4 +192,4 @@ class _TextScore:
             yield Constant(every, _ALL_WORDS_BONUS * needed, "coverage", "has every word", reading.text)
         else:
             for word, has in clauses:
-                yield Constant(has, _COVERAGE_WEIGHT * self.unit, "coverage", f'has "{word.spelt}"', word.spelt)
+                yield Constant(has, self._profile.coverage_weight * self.unit, "coverage", f'has "{word.spelt}"', word.spelt)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from search.query.tree import AnyOf, Bool, Phrase, Prefix, Query, Term, either
+from search.query.tree import AnyOf, Bool, Ids, Phrase, Prefix, Query, Term, either
 from search.ranking.reading import Alternative, Reading, Word
 from search.text.analysers import stem
 from search.text.spelling import fold, normalise
@@ -58,6 +58,17 @@ def has_each(words: Sequence[Word], alternatives: Sequence[Alternative]) -> list
 
 def word_filters(reading: Reading) -> list[Query]:
     return has_each(reading.words, reading.alternatives)
+
+
+def admitted(reading: Reading) -> Query:
+    """The products that have enough of the words, and the closest of those that do not."""
+    needed = (has for word, has in zip(reading.words, word_filters(reading), strict=True) if not word.optional)
+    enough = Bool(should=tuple(needed), minimum_should=reading.required)
+    return either(enough, Ids(reading.closest)) if reading.closest else enough
+
+
+def is_relaxed(reading: Reading) -> bool:
+    return bool(reading.closest) or reading.required < sum(not word.optional for word in reading.words)
 
 
 def has_code(text: str, code: str) -> Query:

@@ -5,11 +5,14 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from search.query.request import SearchRequest, SearchResult
 from search.query.tree import Query
 
 
 class Catalogue(Protocol):
     """All that ranking may ask about a shop's active products."""
+
+    def search(self, request: SearchRequest) -> SearchResult: ...
 
     def count(self, queries: Sequence[Query]) -> list[int]: ...
 
@@ -33,7 +36,7 @@ class Alternative(Struct, frozen=True, gc=False, array_like=True):
     start: int
     end: int
     words: tuple[str, ...]
-    kind: Literal["synonym", "spelling", "completion", "prefix", "code"]
+    kind: Literal["synonym", "spelling", "typo", "completion", "prefix", "code"]
     products: int = 0
 
 
@@ -48,6 +51,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     words: tuple[Word, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
     required: int = 0  # how many of the words that are not optional a product must have
+    closest: tuple[int, ...] = ()  # the ids of a few products that are shown though they may have fewer
     code: str = ""  # set when the whole query is a SKU or barcode of the shop
     price: PricePhrase | None = None
     catalogue_size: int = 0

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from config import limits
 from config.errors import Refusal
 from search.query.tree import Bool, MatchAll, Query
+from search.ranking.config import DEFAULT_PROFILES
+from search.ranking.relaxing import enough_hits, relaxed
 from search.ranking.corrections import corrected
 from search.ranking.matching import has_alternative, has_code, has_each, has_word, is_one_code
 from search.ranking.prices import split_price
@@ -22,8 +24,6 @@ _FUNCTION_WORDS = {
 _COMPLETIONS = 6
 _CORRECTED_WORDS = 4  # bounds the work that one query can ask for
 _ALTERNATIVE_CHARACTERS = 2000  # a word counts as at least 20, so this keeps both the tree and the cursor small
-_ENOUGH = 10
-_PRODUCTS_PER_EXPECTED_HIT = 1000  # in a small shop, a single full match is a good answer
 
 
 def check_length(text: str) -> None:
@@ -54,8 +54,8 @@ def understand(
     alternatives = [
         replace(each, products=count) for each, count in zip(tried, counts[len(words) :], strict=True) if count
     ]
-    enough = max(1, min(_ENOUGH, size // _PRODUCTS_PER_EXPECTED_HIT))
-    if not coded and not verbatim and not complete:
+    scarce = complete < enough_hits(size) and not coded
+    if scarce and not verbatim:
         words, alternatives = _repaired(catalogue, thesaurus, words, alternatives, codes)
     if alternatives and alternatives[-1].kind == "prefix":
         last = alternatives[-1]
@@ -65,11 +65,10 @@ def understand(
             for term, count in completions
             if term != last.words[0]
         )
-    alternatives = _affordable(alternatives)
     required = sum(not word.optional for word in words)
-    if complete < enough and not coded and not is_one_code(text):
-        required = _relaxed(catalogue, words, alternatives, enough)
-    return Reading(text, tuple(words), tuple(alternatives), required, (code or text) if coded else "", price, size)
+    reading = Reading(text, tuple(words), _affordable(alternatives), required, (), (code or text) if coded else "", price, size)
+    # The default profile, so that which products match never depends on the weights that order them.
+    return relaxed(reading, catalogue, DEFAULT_PROFILES[language]) if scarce and words and not is_one_code(text) else reading
 
 
 def _words_and_codes(text: str, function_words: frozenset[str]) -> tuple[list[Word], list[Alternative]]:
@@ -97,7 +96,7 @@ def _respellings(words: Sequence[Word]) -> Iterator[Alternative]:
     """Each word split in two, and each pair of words joined."""
     for at, word in enumerate(words[:12]):
         if 5 <= len(word.text) <= 20 and word.text.isalpha() and (word.spelt == word.text or len(word.text) > 6):
-            for cut in range(2, len(word.text) - 1):
+            for cut in range(1, len(word.text) - 1):
                 yield Alternative(at, at + 1, (word.text[:cut], word.text[cut:]), "spelling")
     for at, (first, second) in enumerate(pairwise(words[:12])):
         joined = first.text + second.text
@@ -112,7 +111,7 @@ def _repaired(
     alternatives: list[Alternative],
     codes: list[Alternative],
 ) -> tuple[list[Word], list[Alternative]]:
-    """For a query that no product matches as it was typed."""
+    """For a query that few products match as it was typed."""
     settled = {at for each in codes if not each.words[0].isalpha() for at in range(each.start, each.end)}
     settled |= {
         at
@@ -127,15 +126,13 @@ def _repaired(
     for at in unknown[:_CORRECTED_WORDS]:
         if not any(each.start <= at < each.end for each in alternatives) and (word := corrected(catalogue, words, at)):
             words[at], changed = word, True
-    known = [at for at in suspects if at not in unknown][:2]
-    if known and not (
-        (changed or alternatives) and catalogue.count([_all_of(words, has_each(words, alternatives))])[0]
-    ):
-        for at in known:
-            if word := corrected(catalogue, words, at):
-                alternatives.insert(0, Alternative(at, at + 1, (words[at].text,), "spelling", words[at].products))
-                words[at], changed = word, True
-                break
+    for at in [at for at in suspects if at not in unknown][:2]:
+        if word := corrected(catalogue, words, at):
+            # Where the typed word finds something, it stays in front. Otherwise the shopper is told.
+            if not catalogue.count([_all_of(words, has_each(words, alternatives))])[0]:
+                word, words[at], changed = words[at], word, True
+            alternatives.insert(0, Alternative(at, at + 1, (word.spelt,), "typo", word.products))
+            break
     if changed:
         known_synonyms = {(each.start, each.words) for each in alternatives}
         alternatives[:0] = (
@@ -144,30 +141,17 @@ def _repaired(
     return words, alternatives
 
 
-def _affordable(alternatives: list[Alternative]) -> list[Alternative]:
+def _affordable(alternatives: list[Alternative]) -> tuple[Alternative, ...]:
     kept, budget = [], _ALTERNATIVE_CHARACTERS
     for each in dict.fromkeys(alternatives):
         cost = (each.end - each.start) * sum(max(len(word), 20) for word in each.words)
         if cost <= budget:
             kept.append(each)
             budget -= cost
-    return kept
+    return tuple(kept)
 
 
 def _all_of(words: Sequence[Word], clauses: Sequence[Query]) -> Query:
     return Bool(filter=tuple([clause for word, clause in zip(words, clauses, strict=True) if not word.optional]))
 
 
-def _relaxed(catalogue: Catalogue, words: list[Word], alternatives: list[Alternative], enough: int) -> int:
-    """The most words that enough products have. Products with a single word are a last resort."""
-    clauses = tuple(
-        [clause for word, clause in zip(words, has_each(words, alternatives), strict=True) if not word.optional]
-    )
-    required, best = len(clauses), 0
-    for minimum in range(len(clauses), 0, -1):
-        if best >= enough or (best and 2 * minimum <= len(clauses)):
-            break
-        [count] = catalogue.count([Bool(should=clauses, minimum_should=minimum)])
-        if count > best:
-            required, best = minimum, count
-    return required

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from search.query.request import Hit
 from search.query.tree import Bool
-from search.ranking.matching import word_filters
+from search.ranking.matching import admitted, is_relaxed, word_filters
 from search.ranking.reading import Reading, Word
 from search.repository import SearchRepository
 from search.shopper.types import Plan
@@ -33,9 +33,8 @@ def _as_the_shop_spells(word: Word, hits: Sequence[Hit]) -> str:
 
 def dropped_words(repository: SearchRepository, plan: Plan) -> list[str]:
     reading = plan.reading
-    if reading.required == sum(not word.optional for word in reading.words):
+    if not is_relaxed(reading):
         return []
     needed = [(word, has) for word, has in zip(reading.words, word_filters(reading), strict=True) if not word.optional]
-    matches = Bool(should=tuple(has for _, has in needed), minimum_should=reading.required)
-    lacking = repository.count([Bool(filter=(matches,), must_not=(has,)) for _, has in needed])
+    lacking = repository.count([Bool(must_not=(has,)) for _, has in needed], admitted(reading))
     return list(dict.fromkeys(word.typed for (word, _), count in zip(needed, lacking, strict=True) if count))

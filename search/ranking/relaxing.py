@@ -1,0 +1,48 @@
+"""What to show when too few products have every word.
+
+Words are given up only if no product has them all, and never half of them. Beyond that, just the few closest
+products are let in, so that totals, facets and price sorts do not fill with all that shares one word.
+"""
+
+from msgspec.structs import replace
+
+from search.query.request import SearchRequest
+from search.query.tree import Bool, Query, Term, either, where
+from search.ranking.config import Profile
+from search.ranking.default import default_query, similarity_of
+from search.ranking.matching import has_alternative, word_filters
+from search.ranking.reading import Catalogue, Reading, Word
+from search.text.analysers import PLAIN, stem
+
+CLOSEST = 10
+_PRODUCTS_PER_EXPECTED_HIT = 1000
+
+
+def enough_hits(catalogue_size: int) -> int:
+    """In a small shop, a single full match is a good answer."""
+    return max(1, min(CLOSEST, catalogue_size // _PRODUCTS_PER_EXPECTED_HIT))
+
+
+def relaxed(reading: Reading, catalogue: Catalogue, profile: Profile) -> Reading:
+    needed = [has for word, has in zip(reading.words, word_filters(reading), strict=True) if not word.optional]
+    known = sum(map(bool, catalogue.count(needed)))
+    required, count = known, 0
+    while required and not (count := catalogue.count([Bool(should=tuple(needed), minimum_should=required)])[0]):
+        if 2 * (required - 1) <= known:
+            break
+        required -= 1
+    reading = replace(reading, required=required or len(needed))
+    if known < 2 or (required == known and count >= enough_hits(reading.catalogue_size)):
+        return reading
+    named = [clause for word in reading.words if not word.optional for clause in _names_it(word)]
+    named += (has_alternative(each) for each in reading.alternatives if each.kind != "completion")
+    query = where(default_query(replace(reading, required=1), profile, 0), either(*named))
+    hits = catalogue.search(SearchRequest(query, CLOSEST, similarity=similarity_of(profile))).hits
+    return replace(reading, closest=tuple(hit.document.id for hit in hits))
+
+
+def _names_it(word: Word) -> list[Query]:
+    """A word in the description, or with other accents, is too little to go on by itself."""
+    if word.spelt != word.text:
+        return [Term(field, PLAIN.term(word.spelt)) for field in ("name", "labels")]
+    return [Term(field, stem(word.text)) for field in ("name.stem", "brand.stem", "category.stem")]
