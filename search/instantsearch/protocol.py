@@ -46,8 +46,8 @@ class Batch(Struct):
 
 
 class Event(Struct, rename={"type": "eventType", "query_id": "queryID", "skus": "objectIDs"}):
-    type: Literal["click", "conversion", "view"]
-    index: str
+    type: str  # besides clicks and conversions, the widgets send views and reports of their own use
+    index: str = ""
     query_id: str = ""
     skus: Annotated[list[str], Meta(max_length=limits.PAGE_SIZE)] = []
     positions: list[int] = []

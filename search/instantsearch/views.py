@@ -29,7 +29,7 @@ def _endpoint(handle: Callable[[HttpRequest, Shop, Any], dict[str, Any]]) -> Cal
             response["Allow"] = "POST"
             return response
         # Browsers put the key in the query string, and call the body text/plain, to spare a preflight.
-        secret = next((value for name, value in request.GET.items() if name.lower() == KEY), request.headers.get(KEY))
+        secret = next((sent[0] for name, sent in request.GET.lists() if name.lower() == KEY), request.headers.get(KEY))
         try:
             shop = key_caller(request, secret or "", None, admin=False).shop
             return json_response(handle(request, shop, JSONParser().parse(request)))  # type: ignore[arg-type]
@@ -53,7 +53,7 @@ def queries(request: HttpRequest, shop: Shop, body: Any) -> dict[str, Any]:
 
 @_endpoint
 def events(request: HttpRequest, shop: Shop, body: Any) -> dict[str, Any]:
-    sent = read(body, Events).events
+    sent = [event for event in read(body, Events).events if event.type in ("click", "conversion")]
     for event in sent:
         sort_of(shop, event.index)
     record_events(
@@ -61,7 +61,6 @@ def events(request: HttpRequest, shop: Shop, body: Any) -> dict[str, Any]:
         [
             ShopperEvent(event.type, event.query_id, sku, position)
             for event in sent
-            if event.type != "view"
             for sku, position in zip_longest(event.skus, event.positions[: len(event.skus)])
         ],
     )

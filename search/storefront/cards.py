@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from markupsafe import Markup
 from msgspec import Struct
 
-from search.query.document import Document, Price, Variant
+from search.query.document import Document, Price
 from search.shopper.types import ProductHit
 from search.storefront.formats import Formats, leaf, quoted, web_address
 from search.storefront.visit import Visit
@@ -50,7 +50,7 @@ def cards(visit: Visit, hits: Iterable[ProductHit]) -> list[Card]:
         made.append(
             Card(
                 hit=hit,
-                href=product_link(visit, document, variant),
+                href=product_link(visit, document, document.variants.index(variant) + 1 if variant else 0),
                 name=Markup(hit.name_html),
                 picture=picture(document, variant.image_url if variant else ""),
                 tag=price_tag(visit.formats, hit.price, hit.list_price, varies),
@@ -62,10 +62,10 @@ def cards(visit: Visit, hits: Iterable[ProductHit]) -> list[Card]:
     return made
 
 
-def product_link(visit: Visit, document: Document, variant: Variant | None = None) -> str:
+def product_link(visit: Visit, document: Document, variant: int) -> str:
     # A parameter, since a SKU may hold "/" or be "..". A variant goes by its place, since it may have no SKU.
     link = f"{visit.home}product?sku={quoted(document.sku)}"
-    return f"{link}&variant={document.variants.index(variant) + 1}" if variant else link
+    return f"{link}&variant={variant}" if variant else link
 
 
 def price_tag(formats: Formats, price: Price, list_price: Price, is_lowest: bool = False) -> PriceTag:

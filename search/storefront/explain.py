@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from search.query.explanation import Explanation, Part, breakdown
 from search.ranking.reading import Reading
 from search.storefront.rendering import render
-from search.text.analysers import stem
+from search.text.analysers import WORDS, stem
 
 _PLACES = {
     "name": gettext_lazy("the name"),
@@ -24,6 +24,7 @@ _WORD_SENTENCES = {
     "phrase": gettext_lazy("Matched %(words)s as a phrase in %(place)s"),
     "exact": gettext_lazy("Has %(words)s exactly as typed"),
     "first_word": gettext_lazy("The name starts with %(words)s"),
+    "head": gettext_lazy("The main part of the name has %(words)s"),
     "synonym": gettext_lazy("Matched the synonym %(words)s in %(place)s"),
     "correction": gettext_lazy("Matched the close spelling %(words)s in %(place)s"),
     "code": gettext_lazy("Matched the product code %(words)s"),
@@ -33,6 +34,7 @@ _SENTENCES = {
     "phrase": gettext_lazy("The words stand together"),
     "exact": gettext_lazy("Matches exactly as typed"),
     "first_word": gettext_lazy("The name starts as the search does"),
+    "head": gettext_lazy("Matched in the main part of the name"),
     "coverage": gettext_lazy("How many of the words it has"),
     "synonym": gettext_lazy("Matched a synonym"),
     "correction": gettext_lazy("Matched a close spelling"),
@@ -67,7 +69,8 @@ def reasons(explanation: Explanation, spellings: dict[str, str] | None = None) -
     """The score's parts, one for each signal and field, largest first. `spellings` turns terms back into words."""
     groups: dict[tuple[str, str], list[Part]] = defaultdict(list)
     for part in breakdown(explanation):
-        groups[part.signal, part.source.field.partition(".")[0]].append(part)
+        field = "" if part.signal == "exact" else part.source.field.partition(".")[0]
+        groups[part.signal, field].append(part)
     found = [
         Reason(signal, _sentence(signal, field, parts, spellings or {}), sum(part.value for part in parts), parts)
         for (signal, field), parts in groups.items()
@@ -75,9 +78,10 @@ def reasons(explanation: Explanation, spellings: dict[str, str] | None = None) -
     return sorted(found, key=lambda reason: -reason.value)
 
 
-def spellings_of(reading: Reading) -> dict[str, str]:
-    """The shopper's own word for each term: "áo" for "ao", and "batteries" for "batteri"."""
-    words = [(word.text, word.spelt if word.corrected else word.typed) for word in reading.words]
+def spellings_of(reading: Reading, name: str = "") -> dict[str, str]:
+    """Each term as the product's name, or else the shopper, spelt it: "áo" for "ao", "batteries" for "batteri"."""
+    words = [(WORDS.term(piece), piece.lower()) for piece in WORDS.pieces(name)]
+    words += [(word.text, word.spelt if word.corrected else word.typed) for word in reading.words]
     words += [(text, text) for alternative in reading.alternatives for text in alternative.words]
     return {stem(text): shown for text, shown in reversed(words)}
 
@@ -103,6 +107,8 @@ def _draw(template: str, explanation: Explanation, found: list[Reason], scale: f
 
 
 def _sentence(signal: str, field: str, parts: list[Part], spellings: dict[str, str]) -> str:
+    if signal == "exact":
+        spellings = {}  # these terms are the typed words themselves
     texts = (" ".join(spellings.get(term, term) for term in part.source.text.split()) for part in parts)
     words = ", ".join(f"“{text}”" for text in dict.fromkeys(texts) if text)
     if not words or signal not in _WORD_SENTENCES:

@@ -1,5 +1,6 @@
 """The filter panel, and the chips that undo what was chosen in it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,6 +14,10 @@ from search.storefront.formats import Formats, leaf
 
 FACET_VALUES = 20
 ATTRIBUTE_GROUPS = 6  # more would bury the ones that matter
+
+
+_CLOTHING_SIZES = ("XXS", "XS", "S", "M", "L", "XL", "XXL", "2XL", "XXXL", "3XL", "4XL", "5XL")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 
 
 class Option(Struct, gc=False):
@@ -30,7 +35,8 @@ class Group(Struct):
 class CategoryTree(Struct):
     """The way down to one level of the tree, and the categories on that level."""
 
-    trail: tuple[str, ...]
+    above: tuple[str, ...]  # the chosen category's ancestors
+    opened: tuple[str, ...]  # from there down to the level
     options: list[Option]
 
 
@@ -51,17 +57,21 @@ def groups(params: SearchParams, page: SearchPage) -> list[Group]:
 
 
 def category_tree(params: SearchParams, page: SearchPage) -> CategoryTree:
-    """Shows the chosen category's children or, when it has none, its siblings."""
+    """Shows the chosen category's children or, when it has none, its siblings. An only child is passed through."""
     levels: dict[str, list[dict[str, Any]]] = {}
     for entry in page.facets.get("category", []):
         levels.setdefault(entry["value"].rpartition(CATEGORY_SEPARATOR)[0], []).append(entry)
     trail = category_ancestry(params.categories[0]) if params.categories else ()
+    above = trail[:-1]
     if trail and trail[-1] not in levels:
-        trail = trail[:-1]
+        trail = above
     level = levels.get(trail[-1] if trail else "", [])
+    while len(level) == 1 and level[0]["value"] in levels:
+        trail += (level[0]["value"],)
+        level = levels[trail[-1]]
     options = [Option(entry["value"], entry["count"], entry["value"] in params.categories) for entry in level]
     shown = [option for place, option in enumerate(options) if place < 2 * FACET_VALUES or option.chosen]
-    return CategoryTree(trail, shown)
+    return CategoryTree(above, trail[len(above) :], shown)
 
 
 def in_stock_count(page: SearchPage) -> int:
@@ -93,10 +103,19 @@ def _offers_a_choice(name: str, values: Any) -> bool:
 
 def _options(entries: list[dict[str, Any]], chosen: Sequence[str]) -> list[Option]:
     counts = {entry["value"]: entry["count"] for entry in entries}
+    if all(map(_size_rank, counts)):
+        counts = {value: counts[value] for value in sorted(counts, key=_size_rank)}
     return [
         *(Option(value, counts.get(value, 0), True) for value in chosen),
         *(Option(value, count, False) for value, count in counts.items() if value and value not in chosen),
     ]
+
+
+def _size_rank(value: str) -> tuple[float, ...]:
+    """Where a size stands among others: S before M, and 39 before 40. Empty for any other value."""
+    if value.upper() in _CLOTHING_SIZES:
+        return 0, _CLOTHING_SIZES.index(value.upper())
+    return (1, float(value.replace(",", "."))) if _NUMBER.fullmatch(value) else ()
 
 
 def _without(values: tuple[str, ...], unwanted: str) -> tuple[str, ...]:

@@ -27,8 +27,9 @@ def read_search(query: QueryDict) -> SearchParams:
         elif name not in _PAGE_PARAMETERS and not name.startswith("attr."):
             continue
         known.setlist(name, values)
-    with suppress(KeyError, ValueError):
-        known["price_min"], known["price_max"] = sorted((known["price_min"], known["price_max"]), key=float)
+    with suppress(ValueError):
+        low, high = known.get("price_min", ""), known.get("price_max", "")
+        known["price_min"], known["price_max"] = sorted((low, high), key=float)
     return parse_params(known)
 
 

@@ -66,7 +66,7 @@ def why(visit: Visit) -> HttpResponse:
         product=document,
         picture=picture(document),
         pinned=any(pin.sku == document.sku for pin in plan.pins),
-        reasons=explanation_html(explanation, spellings=spellings_of(plan.reading)) if matches else "",
+        reasons=explanation_html(explanation, spellings=spellings_of(plan.reading, document.name)) if matches else "",
     )
 
 
@@ -89,16 +89,19 @@ def _variant(document: Document, place: str) -> Variant | None:
 
 
 def _options(visit: Visit, document: Document, current: Variant) -> dict[str, list[Choice]]:
-    def closeness(variant: Variant) -> tuple[int, bool]:
+    variants = dict(enumerate(document.variants, 1))
+
+    def closeness(place: int) -> tuple[int, bool]:
+        variant = variants[place]
         return len(variant.options.items() & current.options.items()), variant.in_stock
 
-    having: dict[str, dict[str, list[Variant]]] = {}
-    for place, variant in enumerate(document.variants, 1):
+    having: dict[str, dict[str, list[int]]] = {}
+    for place, variant in variants.items():
         for name, value in (variant.options or {_("Version"): variant.sku or str(place)}).items():
-            having.setdefault(name, {}).setdefault(value, []).append(variant)
+            having.setdefault(name, {}).setdefault(value, []).append(place)
 
-    def choice(value: str, variants: list[Variant]) -> Choice:
-        nearest = max(variants, key=closeness)
-        return Choice(value, product_link(visit, document, nearest), current in variants, nearest.in_stock)
+    def choice(value: str, places: list[int]) -> Choice:
+        nearest, chosen = max(places, key=closeness), any(variants[place] is current for place in places)
+        return Choice(value, product_link(visit, document, nearest), chosen, variants[nearest].in_stock)
 
     return {name: [choice(*entry) for entry in values.items()] for name, values in having.items()}

@@ -49,7 +49,7 @@ def results(visit: Visit) -> HttpResponse:
     return visit.page(
         "results",
         **context,
-        sorts=SORTS,
+        sorts=SORTS if params.q else {**SORTS, "relevance": _("Featured")},
         insisting=_insisting(params, page),
         tree=filters.category_tree(params, page),
         groups=filters.groups(params, page),
@@ -81,7 +81,7 @@ def click(visit: Visit) -> HttpResponse:
 
 
 def best_sellers(visit: Visit, *categories: str) -> list[Card]:
-    params = SearchParams(categories=categories, sort="best_selling", size=SHELF_SIZE)
+    params = SearchParams(categories=categories, size=SHELF_SIZE)  # with no words, sales and stock decide
     return cards(visit, search(visit.shop, params).hits)
 
 
@@ -92,14 +92,15 @@ def _read(visit: Visit) -> SearchParams:
 
 def _listing(visit: Visit, params: SearchParams, page: SearchPage) -> dict[str, Any]:
     state = query_string(params)
-    explained = [hit.explanation for hit in page.hits if hit.explanation]
-    scale = max((explanation.value for explanation in explained), default=0.0)
-    spellings = spellings_of(page.plan.reading) if explained else {}
+    explained = [(hit.explanation, hit.document.name) for hit in page.hits if hit.explanation]
+    scale = max((score.value for score, _name in explained), default=0.0)
     return {
         "params": params,
         "page": page,
         "cards": cards(visit, page.hits),
-        "explanations": [explanation_html(explanation, scale, spellings) for explanation in explained],
+        "explanations": [
+            explanation_html(score, scale, spellings_of(page.plan.reading, name)) for score, name in explained
+        ],
         "why": f"{visit.home}why?{state}&sku=" if params.q and visit.may_explain and not explained else "",
         "next_page": f"{state}&cursor={quoted(page.next_cursor)}".lstrip("&") if page.next_cursor else "",
     }

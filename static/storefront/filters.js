@@ -26,6 +26,12 @@ function closeDrawer() {
   byId("open-filters").focus();
 }
 
+/** On a phone the row of sorts is wider than the screen. */
+function showChosenSort() {
+  const chosen = document.querySelector(".sorts [aria-current]");
+  if (chosen?.previousElementSibling) chosen.parentElement.scrollLeft = chosen.offsetLeft - innerWidth / 2;
+}
+
 document.addEventListener("change", ({ target }) => {
   if (target.matches("#filters [type=checkbox]")) apply(target.form);
 });
@@ -64,7 +70,9 @@ document.addEventListener("swapping", () => {
 
 document.addEventListener("swapped", ({ detail }) => {
   setDrawer(isOpen() && !detail.restored);
+  showChosenSort();
   if (detail.typing) return;
   for (const id of panel.unfolded) byId(id)?.setAttribute("open", "");
   document.querySelector("#filters .sheet-body")?.scrollTo(0, panel.top);
 });
+showChosenSort();

@@ -3,6 +3,7 @@
 import json
 import re
 from urllib.parse import urlencode
+from uuid import UUID
 
 import pytest
 
@@ -116,7 +117,7 @@ def test_a_batch_counts_as_one_search_which_its_events_join(post, other_shop):
     post("/1/events", {"events": [{**event, "eventType": kind, "positions": [4]} for kind in ("click", "view")]})
     flush()
     with shop_scope(other_shop):
-        assert list(Search.objects.values_list("pk", "query")) == [(query_id, "mug")]
+        assert list(Search.objects.values_list("pk", "query")) == [(UUID(query_id), "mug")]
         assert list(Event.objects.values_list("type", "sku", "position")) == [("click", "MUG-1", 4)]
 
 

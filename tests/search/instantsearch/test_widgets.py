@@ -90,7 +90,7 @@ def test_variants_snippets_and_markup_in_a_name(page, connect):
     box = connect()
     page.locator("#size").get_by_text("L", exact=True).click()
     expect(page.locator("#hits .price")).to_have_text(["32"])
-    page.locator("#stock input").click()
+    page.locator("#stock label").click()
     expect(page.locator("#hits .price")).to_have_text(["35"])
     box.fill("washed")
     expect(page.locator("#hits small mark")).to_have_text("washed")

@@ -127,7 +127,6 @@ def test_filters_sorting_and_chips_keep_their_state_in_the_url(visit, home, scre
     expect(total).to_have_text("44 products")
     expect(page.get_by_role("checkbox", name="Birch & Co")).to_be_focused()
     expect(page.get_by_role("checkbox", name="Alder 43")).to_be_visible()
-    page.get_by_role("link", name="Home 44").click()
     page.get_by_role("link", name="Kitchen 22").click()
     expect(total).to_have_text("22 products")
     page.get_by_role("textbox", name="Highest price").fill("20")
@@ -214,7 +213,7 @@ def test_the_same_search_works_without_javascript(visit, screen):
     expect(page.locator("#results .card")).to_have_count(43 - 24)
     assert sorted(first + skus(page)) == sorted(f"MUG-{number}" for number in range(3, MUGS + 1, 3))
     page.get_by_role("link", name="Why this result?").first.click()
-    expect(page.get_by_text("Matched “mug” in the name")).to_be_visible()
+    expect(page.locator("summary").first).to_contain_text("Matched “mug” in the")
 
 
 @pytest.mark.parametrize(("screen", "scheme"), [("phone", "dark"), ("desktop", "light")])

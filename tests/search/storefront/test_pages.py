@@ -2,6 +2,7 @@
 
 import html
 import re
+from uuid import UUID
 
 import pytest
 
@@ -159,5 +160,5 @@ def test_a_search_counts_once_with_its_click(client, harbour):
     client.post(HOME + "click", {"query_id": query_id, "sku": "MUG-3", "position": "2"})
     flush()
     with shop_scope(harbour):
-        assert list(Search.objects.values_list("pk", "query")) == [(query_id, "mug")]
-        assert list(Event.objects.values_list("query_id", "sku", "position")) == [(query_id, "MUG-3", 2)]
+        assert list(Search.objects.values_list("pk", "query")) == [(UUID(query_id), "mug")]
+        assert list(Event.objects.values_list("query_id", "sku", "position")) == [(UUID(query_id), "MUG-3", 2)]

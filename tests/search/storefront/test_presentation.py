@@ -1,6 +1,7 @@
 """Formats, colours, links and translations, each against a slower or more obvious source."""
 
 import gettext
+from types import SimpleNamespace
 
 import pytest
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 from search.query.explanation import Explanation
 from search.shopper.types import SearchParams
 from search.storefront.explain import explanation_html, reasons
+from search.storefront.filters import groups
 from search.storefront.formats import formats_for, web_address
 from search.storefront.links import query_string, read_search
 from search.storefront.theme import DARK_GROUND, LIGHT_GROUND, contrast, theme_for
@@ -65,6 +67,13 @@ def test_reasons_use_the_shoppers_spelling_and_show_losses():
         ("Out of stock", -3),
     ]
     assert "weight(&lt;x&gt;)" in explanation_html(score)
+
+
+@pytest.mark.parametrize("sizes", [["S", "M", "L", "XL"], ["9,5", "10", "38"]])
+def test_sizes_are_listed_in_their_own_order(sizes):
+    counted = [{"value": size, "count": 1} for size in sorted(sizes)]
+    page = SimpleNamespace(facets={"attr.Size": counted})
+    assert [option.value for option in groups(SearchParams(), page)[0].options] == sizes
 
 
 def test_every_text_is_in_the_compiled_vietnamese_catalogue():
