@@ -47,7 +47,11 @@ class RangeOptions(OnField, kw_only=True):
 def parse_aggregations(context: Context, given: Json) -> dict[str, Aggregation]:
     if len(given) > limits.FACETS:
         raise Illegal(f"A request takes at most {limits.FACETS} aggregations.", "aggs")
-    return {name: _aggregation(context, name, body) for name, body in given.items()}
+    aggregations = {name: _aggregation(context, name, body) for name, body in given.items()}
+    facets = (facet for aggregation in aggregations.values() for facet in aggregation.facets)
+    if sum(facet.size for facet in facets if isinstance(facet, TermsFacet)) > limits.DSL_BUCKETS:
+        raise Illegal(f"The [size] of all [terms] aggregations may add up to {limits.DSL_BUCKETS}.", "size")
+    return aggregations
 
 
 def _aggregation(context: Context, name: str, body: Any) -> Aggregation:

@@ -1,6 +1,6 @@
 """What the clauses of one request share: the shop's statistics, the clock and the limits."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from time import time_ns
 from typing import Protocol
 
@@ -13,6 +13,12 @@ from search.query.tree import Constant, Query
 
 class Catalogue(Protocol):
     """One view of a shop's index. Fuzzy and blended terms are resolved against it while parsing."""
+
+    @property
+    def shop(self) -> Hashable: ...
+
+    def keep(self) -> str:
+        """Names this view among the shop's."""
 
     def search(self, request: SearchRequest) -> SearchResult: ...
 
@@ -28,7 +34,7 @@ class Context:
         self.scored = True  # false inside a filter, where clauses take their cheapest form
         self.in_variants = False
         self.depth = 0
-        self._clauses = 0
+        self.clauses = 0
         self._values = 0
 
     def field(self, name: str) -> Field:
@@ -38,8 +44,8 @@ class Context:
         return Constant(condition, score) if self.scored else condition
 
     def spend_clauses(self, count: int) -> None:
-        self._clauses += count
-        if self._clauses > limits.DSL_CLAUSES:
+        self.clauses += count
+        if self.clauses > limits.DSL_CLAUSES:
             raise Illegal(
                 f"The request has more than {limits.DSL_CLAUSES} clauses, counting each word in each field and each"
                 " fuzzy expansion. Use fewer, or [terms] for a list of values.",

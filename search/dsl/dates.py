@@ -5,6 +5,8 @@ from calendar import monthrange
 from datetime import UTC, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
+import numpy as np
+
 from search.dsl.options import Illegal, Value, shortened
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -58,7 +60,7 @@ def instant(name: str, value: Value, now: int, round_up: bool = False, zone: tzi
 
 
 def iso(milliseconds: float) -> str:
-    return _from_milliseconds(milliseconds).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return f"{np.datetime64(int(milliseconds), 'ms')}Z"
 
 
 def _from_milliseconds(milliseconds: float) -> datetime:

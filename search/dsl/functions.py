@@ -1,12 +1,14 @@
 """Scores that come from a product's numbers: the functions of `function_score`, and `rank_feature`."""
 
+from collections.abc import Hashable
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from msgspec import Meta
 
 from config import limits
-from search.dsl.context import Context
+from search.dsl.context import Catalogue, Context
 from search.dsl.dates import duration
 from search.dsl.fields import field_of_kind
 from search.dsl.options import (
@@ -117,13 +119,25 @@ def rank_feature(context: Context, body: Any, boost: float) -> Query:
     if options.linear:
         return RankFeature(field, "linear", boost=boost)
     pivot = options.saturation.pivot if options.saturation else None
-    return RankFeature(field, "saturation", pivot or _typical_value(context, field), boost=boost)
+    return RankFeature(field, "saturation", pivot or _default_pivot(context.catalogue, field), boost=boost)
 
 
-def _typical_value(context: Context, field: str) -> float:
+@lru_cache(maxsize=limits.OPEN_SHOPS)
+def _known_pivots(shop: Hashable, view: str) -> dict[str, float]:
+    return {}
+
+
+def _default_pivot(catalogue: Catalogue, field: str) -> float:
+    pivots = _known_pivots(catalogue.shop, catalogue.keep())
+    if field not in pivots:
+        pivots[field] = _typical_value(catalogue, field)
+    return pivots[field]
+
+
+def _typical_value(catalogue: Catalogue, field: str) -> float:
     """Lucene's default pivot: the mean of the values' bit patterns, which is near their geometric mean."""
     facet = TermsFacet(field=field, size=limits.DSL_BUCKETS)
-    [buckets] = context.catalogue.search(SearchRequest(Range(field, 0, include_low=False), 0, facets=(facet,))).facets
+    [buckets] = catalogue.search(SearchRequest(Range(field, 0, include_low=False), 0, facets=(facet,))).facets
     if not isinstance(buckets, Buckets) or not buckets.counts:
         return 1.0
     values, counts = zip(*buckets.counts, strict=True)

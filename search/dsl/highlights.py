@@ -1,8 +1,10 @@
 """`highlight`: the passages of a hit's text fields in which the query's terms occur."""
 
+import html
 import re
 from collections.abc import Iterator
 from heapq import nlargest
+from itertools import chain
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -15,12 +17,17 @@ from search.query.document import Document
 from search.query.fields import TEXT_FIELDS, TextField
 from search.text.highlight import highlight
 
-_Tags = Annotated[list[Name], Meta(min_length=1, max_length=1)]
+# Products never hold NUL, so these cannot be confused with their text.
+_OPEN, _CLOSE, _BETWEEN = "\0(", "\0)", " \0| "
+_MARKED = re.compile("\0\\(([^\0]*)")
+
+_Tag = Annotated[str, Meta(max_length=limits.LABEL_CHARACTERS)]
+_Tags = Annotated[list[_Tag], Meta(min_length=1, max_length=1)]
 
 
 class Style(Options, kw_only=True):
-    pre_tags: _Tags | Name = "<em>"
-    post_tags: _Tags | Name = "</em>"
+    pre_tags: _Tags | _Tag = "<em>"
+    post_tags: _Tags | _Tag = "</em>"
     encoder: Literal["default", "html"] = "default"
     fragment_size: Annotated[int, Meta(ge=1, le=2**31 - 1)] = 100
     number_of_fragments: Count = 5  # 0: the whole text
@@ -37,24 +44,30 @@ class Highlighter(Struct):
     terms: set[str]
     prefixes: tuple[str, ...]
 
-    def passages(self, document: Document) -> list[str]:
-        style, analyser = self.style, self.field.analyser
-        text = self.field.source(document)
-        passages = (
-            re.findall(rf"(?s)\S.{{0,{style.fragment_size - 1}}}\S*", text) if style.number_of_fragments else [text]
-        )
-        matched = [(passage, terms) for passage in passages if (terms := self._matching(analyser.terms(passage)))]
-        best = nlargest(style.number_of_fragments or 1, range(len(matched)), key=lambda at: len(matched[at][1]))
-        before, after = "".join(style.pre_tags), "".join(style.post_tags)
-        return [
-            highlight(passage, analyser, terms, before, after, escape=style.encoder == "html")
-            for passage, terms in map(matched.__getitem__, sorted(best))
-        ]
+    def passages(self, documents: list[Document]) -> list[list[str]]:
+        """For each document. A page is marked in one pass, since its products share most of their words."""
+        analyser = self.field.analyser
+        page = _BETWEEN.join(map(self.field.source, documents))
+        terms = self.terms
+        if self.prefixes:
+            present = chain.from_iterable(map(analyser.chunk_terms, set(page.split())))
+            terms = terms | {term for term in present if term.startswith(self.prefixes)}
+        marked = highlight(page, analyser, terms, _OPEN, _CLOSE, escape=False)
+        return [self._best(text) if _OPEN in text else [] for text in marked.split(_BETWEEN)]
 
-    def _matching(self, terms: list[str]) -> set[str]:
-        if not self.prefixes:
-            return self.terms.intersection(terms)
-        return {term for term in terms if term in self.terms or term.startswith(self.prefixes)}
+    def _best(self, text: str) -> list[str]:
+        style, passages = self.style, [text]
+        if style.number_of_fragments and len(text) > style.fragment_size:
+            passages = re.findall(rf"(?s)\S.{{0,{style.fragment_size - 1}}}\S*", text)
+            passages = [passage for passage in passages if _OPEN in passage]
+        if len(passages) > style.number_of_fragments > 0:
+            variety = [len(set(_MARKED.findall(passage.lower()))) for passage in passages]
+            best = nlargest(style.number_of_fragments, range(len(passages)), key=variety.__getitem__)
+            passages = [passages[at] for at in sorted(best)]
+        if style.encoder == "html":
+            passages = [html.escape(passage) for passage in passages]
+        before, after = "".join(style.pre_tags), "".join(style.post_tags)
+        return [passage.replace(_OPEN, before).replace(_CLOSE, after) for passage in passages]
 
 
 def parse_highlight(given: Json, query: tree.Query) -> dict[str, Highlighter]:

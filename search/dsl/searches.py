@@ -1,5 +1,6 @@
 """A `_search` body: what it asks of the backend, and the answer in Elasticsearch's shape."""
 
+from math import isfinite
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
@@ -8,7 +9,7 @@ from config import limits
 from search.dsl.aggregations import Aggregation, parse_aggregations
 from search.dsl.context import Catalogue, Context
 from search.dsl.highlights import Highlighter, parse_highlight
-from search.dsl.options import Count, Illegal, Json, Name, Options, Share, Value
+from search.dsl.options import Count, Illegal, Json, Name, Options, Share, Text, Value
 from search.dsl.queries import EVERYTHING, parse_filter, parse_query
 from search.dsl.sorting import BY_SCORE, position_after, shown_values, sort_keys
 from search.dsl.source import Source, parse_source
@@ -42,7 +43,7 @@ class ScoredBody(QueryBody, kw_only=True):
 
 
 class PointInTime(Options):
-    id: Name
+    id: Text
     keep_alive: Name | None = None
 
 
@@ -82,6 +83,11 @@ class Search(Struct):
             raise Illegal("[from] must be 0 when [search_after] is used.", "from")
         keys = sort_keys(body.sort)
         query = parse_query(context, body.query)
+        if body.explain and body.size * context.clauses > limits.DSL_EXPLAINED_CLAUSES:
+            raise Illegal(
+                f"[explain] covers at most {limits.DSL_EXPLAINED_CLAUSES} clauses over all hits. Lower [size].",
+                "explain",
+            )
         aggregations = parse_aggregations(context, body.aggs | body.aggregations)
         request = SearchRequest(
             query,
@@ -99,12 +105,15 @@ class Search(Struct):
 
     def answer(self, catalogue: Catalogue, index: str) -> Json:
         result = catalogue.search(self.request)
+        if not all(isfinite(hit.score) for hit in result.hits):
+            raise Illegal("The scores overflow. Lower [weight], [factor] or [boost].", "query")
         scored = self.body.track_scores or any(key.field == SCORE for key in self.request.sort)
-        hits = {
-            **self._total(result.total),
-            "max_score": self._max_score(catalogue, result.hits),
-            "hits": [self._hit(hit, index, scored) for hit in result.hits],
-        }
+        shown = [self._hit(hit, index, scored) for hit in result.hits]
+        for name, highlighter in self.highlighters.items():
+            for hit, passages in zip(shown, highlighter.passages([hit.document for hit in result.hits]), strict=False):
+                if passages:
+                    hit.setdefault("highlight", {})[name] = passages
+        hits = {**self._total(result.total), "max_score": self._max_score(catalogue, result.hits), "hits": shown}
         answer: Json = {"timed_out": False, "_shards": ONE_SHARD, "hits": hits}
         if self.aggregations:
             facets = iter(result.facets)
@@ -135,14 +144,11 @@ class Search(Struct):
             shown["_source"] = self.source(document)
         if self.sorted:
             shown["sort"] = shown_values(hit.sort, self.request.sort, with_id=self.body.pit is not None)
-        if self.highlighters:
-            passages = {name: found for name, each in self.highlighters.items() if (found := each.passages(document))}
-            shown |= {"highlight": passages} if passages else {}
         if hit.explanation:
             shown["_explanation"] = explanation_json(hit.explanation)
         return shown
 
 
 def explanation_json(explanation: Explanation) -> Json:
-    details = [explanation_json(detail) for detail in explanation.details]
+    details = list(map(explanation_json, explanation.details)) if explanation.details else []
     return {"value": explanation.value, "description": explanation.description, "details": details}

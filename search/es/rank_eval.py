@@ -11,7 +11,7 @@ from search.dsl.context import Context
 from search.dsl.options import Illegal, Json, Malformed, Name, Options, only_entry, read, shortened
 from search.dsl.searches import Search, SearchBody
 from search.es.protocol import Call, endpoint
-from search.es.views import READ
+from search.es.views import READ, Exactness
 from search.relevance import metrics
 
 Grade: TypeAlias = Annotated[int, Meta(ge=0, le=100)]  # a gain is 2 to this power
@@ -93,6 +93,7 @@ class RankEvalBody(Options):
 
 @endpoint(READ, ["search_type"])
 def rank_eval(call: Call) -> Json:
+    read("parameters", call.parameters, Exactness)
     body = read("_rank_eval", call.body, RankEvalBody)
     name, options = only_entry("metric", body.metric, "metric")
     if name not in METRICS:
@@ -129,6 +130,6 @@ def _ratings_by_sku(rated: RatedRequest, index: str) -> dict[str, int]:
 
 
 def _search_body(rated: RatedRequest, size: int) -> SearchBody:
-    for option in rated.request.keys() & {"aggs", "aggregations", "highlight", "explain", "pit", "size", "_source"}:
-        raise Illegal(f"A rated request does not support [{option}]. It fetches the ids of the top [k] hits.", option)
+    if idle := rated.request.keys() & {"aggs", "aggregations", "highlight", "explain", "pit", "size", "_source"}:
+        raise Illegal(f"A rated request does not support [{min(idle)}]. It fetches the top [k] hits' ids.", min(idle))
     return read("request", rated.request | {"size": size, "_source": False}, SearchBody)

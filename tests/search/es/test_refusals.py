@@ -41,6 +41,7 @@ QUERIES = [
     ({"function_score": {"functions": [{"random_score": {}}]}}, "[random_score]"),
     ({"function_score": {"field_value_factor": {"field": "price"}}}, "price"),
     ({"function_score": {"field_value_factor": {"field": "sold", "modifier": "log"}}}, "sold"),
+    ({"function_score": {"functions": [{"weight": 3e38}] * 20}}, "overflow"),
     ({"nested": {"path": "variants", "query": {"match_all": {}}}}, "[score_mode]"),
 ]
 BODIES = [
@@ -56,6 +57,8 @@ BODIES = [
     ({"aggs": {"a": {"histogram": {"field": "price"}}}}, "[histogram]"),
     ({"aggs": {"a": {"terms": {"field": "tags"}, "aggs": {}}}}, "Sub-aggregations"),
     ({"aggs": {"a": {"terms": {"field": "brand"}}}}, "Use [brand.keyword]"),
+    ({"aggs": {key: {"terms": {"field": "sku", "size": limits.DSL_BUCKETS}} for key in "ab"}}, "may add up to"),
+    ({"explain": True, "size": 10_000, "query": nested(10)}, "Lower [size]"),
     ({"pit": {"id": "made-up"}}, "[pit] is not valid"),
     ([], "JSON object"),
 ]

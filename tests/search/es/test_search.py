@@ -189,3 +189,10 @@ def test_analyze(es):
     assert tokens(text="Đĩa SỨ", field="name.folded") == [("dia", 0), ("su", 4)]
     assert tokens(text=["Steel Kettles"], analyzer="stems") == [("steel", 0), ("kettl", 6)]
     assert tokens(text="TS 1", field="sku") == [("ts 1", 0)]
+
+
+def test_the_default_pivot_follows_the_catalogue(es, shop, stock):
+    popular = {"rank_feature": {"field": "sold"}}
+    assert es.scores(popular) == pytest.approx({"M-1": 1200 / 1800, "M-2": 300 / 900})
+    stock(shop, [{"sku": "M-2", "sold": 1200}])
+    assert es.scores(popular) == {"M-1": 0.5, "M-2": 0.5}
