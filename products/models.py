@@ -84,6 +84,7 @@ class ImportJob(ShopOwned):
     skip_invalid = models.BooleanField(default=False)
     dry_run = models.BooleanField(default=False)  # stop once checked, and wait to be confirmed
     confirmed = models.BooleanField(default=False)  # may delete any share of the catalogue
+    language = models.CharField(max_length=10, default="en")  # of the report's messages
     attempts = models.PositiveSmallIntegerField(default=0)
     percent = models.PositiveSmallIntegerField(default=0)  # of the present state's work
     report = models.JSONField(default=dict)

@@ -9,6 +9,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -25,7 +26,10 @@ from products.validation import field_refusal, quoted, to_patch
 from tenants.models import Shop
 from tenants.scope import shop_scope
 
-NAME_NEEDED = "No product has this SKU yet, and a new one needs a name. Add the name, or correct the SKU."
+
+def name_needed(sku: str) -> str:
+    message = gettext("No product has the SKU {sku} yet, and a new one needs a name. Add the name, or correct the SKU.")
+    return message.format(sku=quoted(sku))
 
 
 class Counts(Struct):
@@ -95,7 +99,7 @@ class ProductRepository:
             for patch, path in zip(patches, paths, strict=True):
                 old = latest.get(patch["sku"])
                 if old is None and "name" not in patch:
-                    raise field_refusal(path, "name", NAME_NEEDED)
+                    raise field_refusal(path, "name", name_needed(patch["sku"]))
                 latest[patch["sku"]] = merged(old, patch, now)
             counts = Counts()
             for sku, record in latest.items():

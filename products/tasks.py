@@ -25,7 +25,7 @@ def finish_committed_imports() -> None:
 @every(5)
 @app.task(queue=JOBS_QUEUE)
 def run_forgotten_imports() -> None:
-    for shop in jobs.shops_with_jobs(State.QUEUED, State.CHECKING):
+    for shop in jobs.shops_with_jobs(State.QUEUED, State.CHECKING, State.CHECKED):
         jobs.run_uploads(shop)
 
 

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, TypeVar, cast
 from unicodedata import normalize
 
+from django.utils.translation import gettext
 from msgspec.json import encode as encode_json
 
 from config import limits
@@ -18,7 +19,7 @@ from products.records import CATEGORY_SEPARATOR, Patch, VariantPatch
 T = TypeVar("T")
 Check = Callable[[Any], Any]
 
-_INVISIBLE = re.compile("[\x01-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x01-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _PLAIN_DECIMAL = re.compile(r"[0-9]{1,20}(\.[0-9]{1,20})?")
 _LINK = re.compile(r"https?://[^/\s]|/(?![/\\])", re.IGNORECASE)
@@ -38,11 +39,13 @@ def _as_text(value: object) -> str:
         return ""
     if isinstance(value, int) and not isinstance(value, bool):
         return str(value)
-    raise Refusal(f"Give text, not {quoted(value)}.")
+    raise Refusal(gettext("Give text, not {value}.").format(value=quoted(value)))
 
 
 def _too_long(text: str, limit: int) -> Refusal:
-    return Refusal(f"This has {len(text):,} characters. Shorten it to {limit:,}.")
+    return Refusal(
+        gettext("This has {count:,} characters. Shorten it to {limit:,}.").format(count=len(text), limit=limit)
+    )
 
 
 def line(value: object, limit: int = limits.LABEL_CHARACTERS) -> str:
@@ -50,7 +53,7 @@ def line(value: object, limit: int = limits.LABEL_CHARACTERS) -> str:
     text = value if isinstance(value, str) else _as_text(value)
     if not text.isprintable():
         if _UNSTORABLE.search(text):
-            raise Refusal("Remove the NUL or broken character from this text.")
+            raise Refusal(gettext("Remove the NUL or broken character from this text."))
         text = " ".join(_INVISIBLE.sub("", text).split())
     elif "  " in text:
         text = " ".join(text.split())
@@ -67,7 +70,7 @@ def code(value: object) -> str:
 def _required(check: Callable[[object], str], value: object) -> str:
     if text := check(value):
         return text
-    raise Refusal("This cannot be empty. Give it a value.")
+    raise Refusal(gettext("This cannot be empty. Give it a value."))
 
 
 def title(value: object) -> str:
@@ -77,7 +80,7 @@ def title(value: object) -> str:
 def description(value: object) -> str:
     text = value if isinstance(value, str) else _as_text(value)
     if "\0" in text:
-        raise Refusal("Remove the NUL character from this text.")
+        raise Refusal(gettext("Remove the NUL character from this text."))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = normalize("NFC", text.replace("\xa0", " ").strip())
@@ -89,7 +92,7 @@ def description(value: object) -> str:
 def link(value: object) -> str:
     text = line(value, limits.URL_CHARACTERS)
     if text and not _LINK.match(text):
-        raise Refusal(f"{quoted(text)} is not a web address. Start it with https://.")
+        raise Refusal(gettext("{value} is not a web address. Start it with https://.").format(value=quoted(text)))
     return text
 
 
@@ -100,10 +103,12 @@ def price(value: object) -> Decimal | None:
         return None
     is_number = isinstance(value, int | float | Decimal) and not isinstance(value, bool)
     if not (is_number or (isinstance(value, str) and _PLAIN_DECIMAL.fullmatch(value))):
-        raise Refusal(f"Give a number, such as 199000 or 12.5, not {quoted(value)}.")
+        raise Refusal(gettext("Give a number, such as 199000 or 12.5, not {value}.").format(value=quoted(value)))
     amount = Decimal(str(value))
     if not (amount.is_finite() and 0 <= amount <= limits.PRICE):
-        raise Refusal(f"Give a price from 0 to {limits.PRICE:,}, not {quoted(value)}.")
+        raise Refusal(
+            gettext("Give a price from 0 to {limit:,}, not {value}.").format(limit=limits.PRICE, value=quoted(value))
+        )
     amount = amount.quantize(_PRICE_STEP)
     return Decimal(int(amount)) if amount == int(amount) else amount.normalize()
 
@@ -112,7 +117,11 @@ def _whole(value: object) -> int:
     if type(value) is float and value.is_integer():
         value = int(value)
     if type(value) is not int or abs(value) > limits.QUANTITY:
-        raise Refusal(f"Give a whole number up to {limits.QUANTITY:,}, not {quoted(value)}.")
+        raise Refusal(
+            gettext("Give a whole number up to {limit:,}, not {value}.").format(
+                limit=limits.QUANTITY, value=quoted(value)
+            )
+        )
     return value
 
 
@@ -123,13 +132,13 @@ def stock(value: object) -> int | None:
 def sold(value: object) -> int:
     count = 0 if value is None else _whole(value)
     if count < 0:
-        raise Refusal(f"Give 0 or more, not {count}.")
+        raise Refusal(gettext("Give 0 or more, not {count}.").format(count=count))
     return count
 
 
 def _status(value: object) -> str:
     if value not in ("active", "inactive"):
-        raise Refusal(f"Give 'active' or 'inactive', not {quoted(value)}.")
+        raise Refusal(gettext("Give 'active' or 'inactive', not {value}.").format(value=quoted(value)))
     return str(value)
 
 
@@ -140,7 +149,9 @@ def moment(value: object) -> datetime | None:
         parsed = datetime.fromisoformat(line(value))
         return parsed.astimezone(UTC) if parsed.tzinfo else parsed.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
-        raise Refusal(f"Give a date such as 2025-01-31 or 2025-01-31T09:30:00Z, not {quoted(value)}.") from None
+        raise Refusal(
+            gettext("Give a date such as 2025-01-31 or 2025-01-31T09:30:00Z, not {value}.").format(value=quoted(value))
+        ) from None
 
 
 def several(check: Callable[[object], str], value: object) -> list[str]:
@@ -149,7 +160,11 @@ def several(check: Callable[[object], str], value: object) -> list[str]:
         return [text] if (text := check(value)) else []
     texts = [text for text in dict.fromkeys(map(check, value)) if text]
     if len(texts) > limits.LIST_ITEMS:
-        raise Refusal(f"This has {len(texts):,} values. Keep {limits.LIST_ITEMS} at most.")
+        raise Refusal(
+            gettext("This has {count:,} values. Keep {limit} at most.").format(
+                count=len(texts), limit=limits.LIST_ITEMS
+            )
+        )
     return texts
 
 
@@ -168,35 +183,39 @@ def _named(check: Callable[[object], T], value: object) -> dict[str, T]:
     if value is None:
         return {}
     if not isinstance(value, dict):
-        raise Refusal(f"Give an object of names and values, not {quoted(value)}.")
+        raise Refusal(gettext("Give an object of names and values, not {value}.").format(value=quoted(value)))
     if len(value) > limits.LIST_ITEMS:
-        raise Refusal(f"This has {len(value):,} names. Keep {limits.LIST_ITEMS} at most.")
+        raise Refusal(
+            gettext("This has {count:,} names. Keep {limit} at most.").format(count=len(value), limit=limits.LIST_ITEMS)
+        )
     checked = {line(name): check(inner) for name, inner in value.items()}
     if "" in checked:
-        raise Refusal("One of the names is empty. Give it a name.")
+        raise Refusal(gettext("One of the names is empty. Give it a name."))
     return {name: inner for name, inner in checked.items() if inner}
 
 
 def _check_nested(value: object, depth: int) -> None:
     if depth > limits.METADATA_DEPTH:
-        raise Refusal(f"This is nested too deeply. Keep to {limits.METADATA_DEPTH} levels.")
+        raise Refusal(gettext("This is nested too deeply. Keep to {limit} levels.").format(limit=limits.METADATA_DEPTH))
     if isinstance(value, dict | list):
         for inner in (*value, *value.values()) if isinstance(value, dict) else value:
             _check_nested(inner, depth + 1)
     elif isinstance(value, str) and _UNSTORABLE.search(value):
-        raise Refusal("Remove the NUL or broken character from this text.")
+        raise Refusal(gettext("Remove the NUL or broken character from this text."))
     elif isinstance(value, int) and abs(value) >= 2**63:
-        raise Refusal(f"{quoted(value)} is too large a number. Give it as text.")
+        raise Refusal(gettext("{value} is too large a number. Give it as text.").format(value=quoted(value)))
 
 
 def _metadata(value: object) -> dict[str, Any]:
     if value is None:
         return {}
     if not isinstance(value, dict):
-        raise Refusal(f"Give an object, not {quoted(value)}.")
+        raise Refusal(gettext("Give an object, not {value}.").format(value=quoted(value)))
     _check_nested(value, 0)
     if len(encode_json(value)) > limits.METADATA_BYTES:
-        raise Refusal(f"Every hit carries this. Keep it under {limits.METADATA_BYTES // 1024} KB.")
+        raise Refusal(
+            gettext("Every hit carries this. Keep it under {limit} KB.").format(limit=limits.METADATA_BYTES // 1024)
+        )
     return value
 
 
@@ -204,9 +223,13 @@ def _variants(value: object) -> list[VariantPatch]:
     if value is None:
         return []
     if not isinstance(value, list):
-        raise Refusal(f"Give a list of variants, not {quoted(value)}.")
+        raise Refusal(gettext("Give a list of variants, not {value}.").format(value=quoted(value)))
     if len(value) > limits.VARIANTS:
-        raise Refusal(f"This has {len(value):,} variants. Keep {limits.VARIANTS:,} at most.")
+        raise Refusal(
+            gettext("This has {count:,} variants. Keep {limit:,} at most.").format(
+                count=len(value), limit=limits.VARIANTS
+            )
+        )
     return [cast(VariantPatch, _checked(VARIANT_CHECKS, item, f"[{index}]")) for index, item in enumerate(value)]
 
 
@@ -250,12 +273,16 @@ def _joined(outer: str, inner: str | None) -> str:
 
 def _checked(checks: Mapping[str, Check], given: object, path: str) -> dict[str, Any]:
     if not isinstance(given, dict):
-        raise Refusal(f"Give an object, not {quoted(given)}.", path)
+        raise Refusal(gettext("Give an object, not {value}.").format(value=quoted(given)), path)
     checked = {}
     for name, value in given.items():
         if name not in checks:
             close = get_close_matches(name[:100], checks, n=1)
-            fix = f"Did you mean '{close[0]}'?" if close else f"The fields are {', '.join(checks)}."
+            fix = (
+                gettext("Did you mean '{close}'?").format(close=close[0])
+                if close
+                else f"The fields are {', '.join(checks)}."
+            )
             raise Refusal(f"There is no such field. {fix}", _joined(path, name[:100]))
         try:
             checked[name] = checks[name](value)
@@ -276,7 +303,7 @@ def to_patch(product: object, path: str = "") -> Patch:
     except Refusal as refusal:
         raise field_refusal(path, refusal.field, refusal.message) from None
     if "sku" not in patch:
-        raise field_refusal(path, "sku", "Every product needs a SKU. Add one.")
+        raise field_refusal(path, "sku", gettext("Every product needs a SKU. Add one."))
     patch.pop("updated_at", None)
     if "category" in patch:
         patch["categories"] = patch.pop("category")

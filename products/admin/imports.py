@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
@@ -61,7 +62,7 @@ class ImportAdmin(OneShopAdmin):
     @admin.display(description=_("outcome"))
     def outcome(self, job: ImportJob) -> str | None:
         if job.state == State.FAILED:
-            return _("Errors: %(error_count)d") % job.report
+            return str(_("Errors: %(error_count)d") % job.report)
         done = _("%(created)d created, %(updated)d changed, %(deleted)d deleted")
         return done % job.report if job.state == State.DONE else None
 
@@ -70,7 +71,13 @@ class ImportAdmin(OneShopAdmin):
         context = {"title": _("Import products"), "shop": shop, "most_files": limits.IMPORT_FILES}
         if request.method == "POST":
             try:
-                job = jobs.upload(shop, request.FILES.getlist("file"), dry_run=True, replace="replace" in request.POST)
+                job = jobs.upload(
+                    shop,
+                    request.FILES.getlist("file"),
+                    dry_run=True,
+                    language=get_language(),
+                    replace="replace" in request.POST,
+                )
             except Refusal as refusal:
                 return self._page(request, "upload", context, refusal)
             wake(run_imports, shop.pk)
@@ -134,7 +141,7 @@ def _job_context(job: ImportJob, report: Report) -> dict[str, Any]:
         "job": job,
         "shop": job.shop,
         "report": report,
-        "busy": job.state in jobs.BUSY,
+        "busy": jobs.is_busy(job),
         "adjustable": job.state in (State.CHECKED, State.FAILED) and jobs.has_upload(job),
         "files": [(file, _LAYOUTS[file.layout]) for file in report.files],
         "targets": LABELS,

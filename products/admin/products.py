@@ -2,10 +2,11 @@
 
 import tempfile
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest
@@ -73,7 +74,7 @@ class ProductAdmin(OneShopAdmin):
         return super().changelist_view(request, context)
 
     def response_action(self, request: HttpRequest, queryset: QuerySet[Product]) -> Any:
-        ticked = [pk for pk in request.POST.getlist(admin.helpers.ACTION_CHECKBOX_NAME) if pk.isdecimal()]
+        ticked = [int(pk) for pk in request.POST.getlist(ACTION_CHECKBOX_NAME) if pk.isdecimal() and len(pk) < 19]
         return super().response_action(request, queryset.filter(pk__in=ticked))
 
     def get_search_results(
@@ -84,7 +85,9 @@ class ProductAdmin(OneShopAdmin):
         repository = ProductRepository(self.shop_of(request))
         by_code = repository.by_sku([text, *repository.owners([text]).get(text, ())[:_FOUND]])
         answers = signals.find.send(Product, shop=repository.shop, text=text, limit=_FOUND)
-        ids = [record.id for record in by_code.values()] or [pk for _receiver, found in answers for pk in found]
+        ids = [record.id for record in by_code.values()] or [
+            pk for _receiver, found in answers for pk in cast(list[int], found)
+        ]
         return queryset.filter(pk__in=ids), False
 
     def get_fieldsets(self, request: HttpRequest, obj: Product | None = None) -> list[Any]:
@@ -135,8 +138,10 @@ class ProductAdmin(OneShopAdmin):
     @admin.display(description=_("Price"))
     def price_shown(self, product: Product) -> str:
         record = product.record
-        prices = [price for variant in record.variants if (price := variant.price or record.price)] or [record.price]
-        return " – ".join(money(price, product.shop) for price in sorted({min(prices), max(prices)}))  # type: ignore[type-var]
+        prices = sorted({price for variant in record.variants if (price := variant.price or record.price)})
+        if len(prices) > 1:
+            return f"{money(prices[0], product.shop)} – {money(prices[-1], product.shop)}"
+        return money(prices[0] if prices else record.price, product.shop)
 
     @admin.display(description=_("Stock"))
     def stock_shown(self, product: Product) -> object:

@@ -40,12 +40,14 @@ _TOO_LATE = OpenApiResponse(description="The job is not in a status that allows 
 
 def _job_json(job: ImportJob) -> dict[str, Any]:
     report = jobs.report_json(jobs.report_of(job))
-    return {"id": job.pk, "status": job.state, "percent": job.percent, "created_at": job.created_at, **report}
+    # To a caller, `checked` means "waiting for you".
+    status = ImportJob.State.CHECKING if job.state == ImportJob.State.CHECKED and jobs.is_busy(job) else job.state
+    return {"id": job.pk, "status": status, "percent": job.percent, "created_at": job.created_at, **report}
 
 
 def _settled(job: ImportJob) -> ImportJob:
     deadline = time.monotonic() + limits.WAIT_SECONDS
-    while (job := jobs.refreshed(job)).state in jobs.BUSY and time.monotonic() < deadline:
+    while jobs.is_busy(job := jobs.refreshed(job)) and time.monotonic() < deadline:
         time.sleep(0.1)
     return job
 
@@ -81,14 +83,14 @@ class ImportsView(CatalogueView):
         with ExitStack() as stack:
             files = [file for _, named in request.FILES.lists() for file in named] if is_form else _body(request, stack)
             job = jobs.upload(self.shop, files, **options)
-            is_small = sum(file.size for file in files) <= limits.BODY_BYTES
+            is_small = sum(file.size or 0 for file in files) <= limits.BODY_BYTES
         if waits and is_small:
             jobs.run_uploads(self.shop)
         else:
             wake(run_imports, self.shop.pk)
         job = _settled(job) if waits else job
         location = f"{request.path}/{job.pk}"
-        if may_conflict and job.state == ImportJob.State.CHECKED:
+        if may_conflict and job.state == ImportJob.State.CHECKED and not jobs.is_busy(job):
             message = (
                 f"{jobs.confirmation_needed(jobs.report_of(job))} Add confirm=true, or POST to {location}/confirm."
             )

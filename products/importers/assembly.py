@@ -5,6 +5,8 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, cast
 
+from django.utils.translation import gettext
+
 from config import limits
 from config.errors import Refusal
 from products.importers.reading import FileReader
@@ -36,17 +38,20 @@ class Assembler:
             # Shopee names the options in one file and gives their values in another.
             names = next((row.option_names for row in rows if any(row.option_names)), None) or _option_names(old)
             fields = {}
-            for _, group in groupby(rows, attrgetter("file")):
+            for _, group in groupby((row for row in rows if row.role != Role.CHANGE), attrgetter("file")):
                 _join(fields, self._from_one_file(sku, list(group), names, old))
+            if changes := [_variant(row) for row in rows if row.role == Role.CHANGE]:
+                _join(fields, {"some_variants": changes})
         fields["sku"] = sku
         return cast(Patch, fields)
 
     def _from_one_file(self, sku: str, rows: list[Row], names: list[str], old: ProductRecord | None) -> Fields:
         rows = [row for row in rows if row.role != Role.TRANSLATION] or rows[-1:]
+        unnamed = self._readers[rows[0].file].layout.unnamed_option
         for row in rows:
             own_names = row.option_names if any(row.option_names) else names
             row.options = row.options | {
-                (own_names[place] if place < len(own_names) else "") or f"Option {place + 1}": value
+                (own_names[place] if place < len(own_names) else "") or f"{unnamed} {place + 1}": value
                 for place, value in enumerate(row.option_values)
                 if value
             }
@@ -100,7 +105,11 @@ class Assembler:
             kept[identity] = row
         if len(kept) > limits.VARIANTS:
             raise Fault(
-                offers[-1], "sku", f"This product has {len(kept):,} variants. Keep {limits.VARIANTS:,} at most."
+                offers[-1],
+                "sku",
+                gettext("This product has {count:,} variants. Keep {limit:,} at most.").format(
+                    count=len(kept), limit=limits.VARIANTS
+                ),
             )
         if len({row.unit for row in kept.values()}) > 1:
             for row in filter(attrgetter("unit"), kept.values()):
@@ -126,12 +135,15 @@ class Assembler:
             return _shared(fields) | _only(fields, ("image_url",))
         if not (offer := _only(fields, OFFER_FIELDS[:4])):
             return fields
+        identity: Fields
         for identity in ({"options": head.options}, {"sku": old.sku}):
             if all(identity.values()) and not unmatched(old.variants, [cast(VariantPatch, identity)]):
                 break
         else:
             if len(old.variants) > 1:
-                message = "This product's variants keep their own prices and stock. Give each one's SKU to change them."
+                message = gettext(
+                    "This product's variants keep their own prices and stock. Give each one's SKU to change them."
+                )
                 self._report.warn(self._readers[head.file].problem(head.number, None, message))
                 return fields
             identity = {"sku": old.variants[0].sku, "options": old.variants[0].options}
@@ -139,8 +151,8 @@ class Assembler:
 
     def _with_variants(self, head: Row | None, offers: list[Row], rows: list[Row], old: ProductRecord | None) -> Fields:
         named = next((row for row in offers if "name" in row.fields), None)
-        if head is None and named is None and old:
-            return self._changes(offers, old)
+        if old and not any("name" in row.fields for row in rows):
+            return (_shared(head.fields) if head else {}) | self._changes(offers, old)
         lead = head or named or offers[0]
         # Without a row of its own, the product is shown if any variant is. Shopify says so on the first row only.
         assumed = "active" if head else lead.fields.get("status")
@@ -154,7 +166,7 @@ class Assembler:
             fields |= _from_variants(lead, offers, live)
         fields = _pictured(fields, [row for row in rows if row is not lead and (not head or row.role == Role.IMAGES)])
         variants = list(map(_variant, live or offers))
-        if head and not live:
+        if head and not live and fields.get("status") != "inactive":
             variants = [variant | {"stock": 0} for variant in variants]
         if not fields.get("image_url") and (pictured := [v["image_url"] for v in variants if v.get("image_url")]):
             fields["image_url"] = pictured[0]
@@ -169,15 +181,17 @@ class Assembler:
         if not old.variants and len(changes) == 1 and not changes[0].get("options"):
             return fields | _only(changes[0], OFFER_FIELDS[:4])
         if missing := unmatched(old.variants, changes):
-            message = (
-                f"The product {old.sku} has no such variant. Correct it, or import the whole product with its name."
-            )
+            message = gettext(
+                "The product {sku} has no such variant. Correct it, or import the whole product with its name."
+            ).format(sku=old.sku)
             raise Fault(offers[missing[0]], "variant_sku", message)
         return fields | {"some_variants": changes}
 
     def _warn_of_repeats(self, rows: Sequence[Row]) -> None:
         for row in rows[:-1]:
-            message = f"Row {rows[-1].number} repeats this one's SKU, and is used instead."
+            message = gettext("Row {number} repeats this one's SKU, and is used instead.").format(
+                number=rows[-1].number
+            )
             self._report.warn(self._readers[row.file].problem(row.number, None, message))
 
 

@@ -3,8 +3,9 @@
 import math
 import re
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
 from decimal import Decimal
+
+from django.utils.translation import gettext
 
 from config import limits
 from config.errors import Refusal
@@ -35,9 +36,9 @@ _HIDDEN = {
     *words("bản nháp, tạm ẩn, tạm ngừng, không hoạt động, ngừng hoạt động, ngừng giao dịch, không hiển thị"),
 }
 _COUNT = re.compile(r"(?:đã bán )?([-+]?[0-9][0-9., ]{0,20}?) ?(k|tr)?\+?(?: [^\W\d]+){0,2}")
+EXPONENT = re.compile(r"[0-9]\.[0-9]{1,15}e[-+][0-9]{2}")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[., ][0-9]{3})+")
 _ROUNDED_CODE = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
-_NUMERIC_DATE = re.compile(r"([0-9]{1,2})[/.-]([0-9]{1,2})[/.-]([0-9]{4}|[0-9]{2})(?![0-9])")
 _BETWEEN_LINKS = re.compile(r"[\s,;|]+(?=(?:https?:)?/|www\.)|[\n|;]|,\s", re.IGNORECASE)
 
 
@@ -46,8 +47,11 @@ def text(cell: object) -> str:
         return cell
     if isinstance(cell, float):
         return format(Decimal(repr(cell)).normalize(), "f")
+    # Other platforms' JSON gives a brand, a category or a picture as an object.
+    if isinstance(cell, dict) and (inner := cell.get("src") or cell.get("name") or cell.get("url")):
+        cell = inner
     if isinstance(cell, list | dict):
-        raise Refusal(f"Give text, not {quoted(cell)}.")
+        raise Refusal(gettext("Give text, not {value}.").format(value=quoted(cell)))
     return "" if cell is None else str(cell)
 
 
@@ -59,6 +63,11 @@ def label(cell: object) -> str:
     return validation.line(plain_text(text(cell)))
 
 
+def caption(header: str) -> str:
+    """A machine's `age_group` as a shopper's `Age group`."""
+    return validation.line(header.replace("_", " ").capitalize() if header.islower() else header)
+
+
 def name(cell: object) -> str:
     return validation.title(plain_text(text(cell)))
 
@@ -68,7 +77,7 @@ def description(cell: object) -> str:
 
 
 def keyword(cell: object) -> str:
-    return bare(validation.line(text(cell)))
+    return bare(validation.line(text(cell)).removesuffix(".0"))
 
 
 def code(cell: object) -> str:
@@ -80,7 +89,11 @@ def code(cell: object) -> str:
 def key(cell: object) -> str:
     value = code(cell)
     if "+" in value and _ROUNDED_CODE.fullmatch(value):
-        raise Refusal(f"A spreadsheet has rounded this code to {value}. Format the column as text, and enter it again.")
+        raise Refusal(
+            gettext(
+                "A spreadsheet has rounded this code to {value}. Format the column as text, and enter it again."
+            ).format(value=value)
+        )
     return value
 
 
@@ -99,6 +112,8 @@ def _count(cell: object) -> int | None:
     written = validation.line(text(cell)).lower().removeprefix("'")
     if not written.strip("-–") or written in ("n/a", "null"):
         return None
+    if EXPONENT.fullmatch(written):
+        return math.ceil(Decimal(written))
     if match := _COUNT.fullmatch(written):
         number, scale = match[1], {"k": 1000, "tr": 10**6}.get(match[2], 1)
         whole, mark, fraction = re.split(r"([.,])(?=[0-9]*$)|$", number, maxsplit=1)
@@ -108,7 +123,7 @@ def _count(cell: object) -> int | None:
             whole = re.sub(r"[., ]", "", whole)
         with suppress(ArithmeticError):
             return math.ceil(Decimal(f"{whole}.{fraction if mark else ''}") * scale)
-    raise Refusal(f"{quoted(cell)} is not a quantity. Write a whole number, such as 12.")
+    raise Refusal(gettext("{value} is not a quantity. Write a whole number, such as 12.").format(value=quoted(cell)))
 
 
 def stock(cell: object) -> int | None:
@@ -134,40 +149,25 @@ def in_stock(cell: object) -> bool | None:
         return False
     if word.isdigit():
         return True
-    raise Doubtful(f"{quoted(cell)} says neither 'in stock' nor 'out of stock', so it was left out.")
+    raise Doubtful(gettext("{value} says neither 'in stock' nor 'out of stock'.").format(value=quoted(cell)))
 
 
 def status(cell: object) -> str:
     """Active, inactive or sold out, since home-made sheets keep all three in one column. Empty: not said."""
     word = keyword(cell)
-    if word in _NO or word in _HIDDEN or text(cell).strip().endswith("-1"):  # WooCommerce's draft
+    if word in _NO or word in _HIDDEN or text(cell).strip(" '").startswith("-1"):  # WooCommerce's draft
         return "inactive"
     if word in _YES or word in _SHOWN:
         return "active"
     if word in _IN_STOCK or word in _SOLD_OUT:
         return "in stock" if word in _IN_STOCK else "sold out"
     if word:
-        raise Refusal(f"{quoted(cell)} is not a status. Write 'active' or 'inactive', or leave this column out.")
+        raise Refusal(
+            gettext("{value} is not a status. Write 'active' or 'inactive', or leave this column out.").format(
+                value=quoted(cell)
+            )
+        )
     return ""
-
-
-def moment(cell: object, day_first: bool | None = None) -> datetime | None:
-    if isinstance(cell, date):
-        return (cell if isinstance(cell, datetime) else datetime.combine(cell, time())).replace(tzinfo=UTC)
-    if is_blank(cell):
-        return None
-    written = validation.line(text(cell)).removeprefix("'")
-    with suppress(Refusal):
-        return validation.moment(re.sub(r" (?=[0-9]:)", " 0", re.sub(r" (?=[+-][0-9:]+$)", "", written)))
-    if match := _NUMERIC_DATE.match(written):
-        first, second, year = map(int, match.groups())
-        if max(first, second) > 12 or first == second:
-            day_first = first >= second
-        if day_first is not None:
-            day, month = (first, second) if day_first else (second, first)
-            with suppress(ValueError):
-                return datetime(year if year > 99 else 2000 + year, month, day, tzinfo=UTC)
-    raise Doubtful(f"{quoted(cell)} is not a clear date, so it was left out. Write dates as 2025-01-31.")
 
 
 def listed(cell: object, separators: str) -> list[str]:
@@ -192,7 +192,7 @@ def link(cell: object) -> str:
     try:
         return validation.link(address)
     except Refusal as refusal:
-        raise Doubtful(f"{refusal.message} It was left out.") from None
+        raise Doubtful(refusal.message) from None
 
 
 def named_values(cell: object) -> dict[str, str]:

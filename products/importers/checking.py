@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from django.utils import timezone
+from django.utils.translation import gettext
 from msgspec import Struct
 
 from config import limits
@@ -19,7 +20,7 @@ from products.importers.rows import OFFER_FIELDS, Role, Row, Spool
 from products.merging import merged
 from products.models import SavedMapping
 from products.records import Patch, ProductRecord
-from products.repository import NAME_NEEDED, ProductRepository
+from products.repository import ProductRepository, name_needed
 from products.validation import quoted
 from products.wire import product_json
 from tenants.models import Shop
@@ -117,12 +118,14 @@ class Check:
         del self._spool.groups[code]
         if len(owners) > 1:
             self._addressed.update(owners)
-            message = f"Variants of {owners[0]} and {owners[1]} share the SKU {quoted(code)}. Add a parent SKU column."
+            message = gettext(
+                "Variants of {first} and {second} share the SKU {value}. Add a parent SKU column."
+            ).format(first=owners[0], second=owners[1], value=quoted(code))
             self._refuse(code, Fault(rows[-1], "sku", message))
             return
         for row in rows:
             offer = {name: value for name, value in row.fields.items() if name in OFFER_FIELDS}
-            self._spool.add(owners[0], Row(row.file, row.number, offer, Role.VARIANT, code))  # type: ignore[arg-type]
+            self._spool.add(owners[0], Row(row.file, row.number, offer, Role.CHANGE, code))  # type: ignore[arg-type]
 
     def _compare(self) -> None:
         assembler = Assembler(self._readers, self._report, self._rows_of)
@@ -159,10 +162,23 @@ class Check:
             return None
         try:
             if len(rows) == _MOST_ROWS:
-                raise Fault(rows[-1], "sku", f"Over {_MOST_ROWS:,} rows share this SKU. Check which column holds it.")
+                raise Fault(
+                    rows[-1],
+                    "sku",
+                    gettext("Over {limit:,} rows share this SKU. Check which column holds it.").format(
+                        limit=_MOST_ROWS
+                    ),
+                )
             patch = assembler.patch(sku, rows, old)
             if old is None and "name" not in patch:
-                raise Fault(rows[0], "name", f"{quoted(sku)}: {NAME_NEEDED}")
+                reader = self._readers[rows[0].file]
+                if reader.layout.exports_orphans and rows[0].role == Role.VARIANT:
+                    message = gettext(
+                        "This variation's product is in neither the file nor the shop, so it was left out."
+                    )
+                    self._report.warn(reader.problem(rows[0].number, None, message))
+                    return None
+                raise Fault(rows[0], "name", name_needed(sku))
         except Fault as fault:
             self._refuse(sku, fault)
             return None
@@ -174,6 +190,12 @@ class Check:
         self._failed.add(sku)
 
     def _delete_the_rest(self) -> None:
+        if any(reader.lost_a_key for reader in self._readers):
+            message = gettext(
+                "No product was deleted, because a faulty row has no readable SKU and could be any of them."
+            )
+            self._report.warn(Problem(None, None, None, message))
+            return
         present = self._repository.skus()
         kept = self._failed | self._addressed
         absent = [sku for sku in present if sku not in self._spool.groups and sku not in kept]

@@ -5,19 +5,27 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
+from django.utils.translation import gettext
+
 from config import limits
 from config.errors import Refusal, TooLarge
 from products import validation
 from products.importers import cells, targets
+from products.importers.dates import DateColumn
 from products.importers.formats.table import Cells, Table
 from products.importers.layouts.layout import Layout
+from products.importers.layouts.own import OWN
 from products.importers.layouts.plain import PLAIN
 from products.importers.prices import Currency, PriceColumn
-from products.importers.wording import bare, header_key
+from products.importers.wording import bare
 
 _REPETITIVE = ("brand", "category", "status", "published", "currency", "in_stock")
 # In a file of stock or prices alone, an empty cell is one that the merchant did not fill in.
 _KEPT_WHEN_BLANK = ("price", "regular_price", "stock")
+_LISTS = ("category", "images", "image_url", "tags", "attribute")
+# A sheet may use these headers for something else, and a product is sound without them.
+_DISPENSABLE = ("attribute", "attributes", "option", "options", "tags", "variants", "metadata", "image_url", "images")
+_FORMULA_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!")
 
 
 class Column(NamedTuple):
@@ -58,7 +66,11 @@ class Columns(dict[str, Column]):
 
     def __missing__(self, header: str) -> Column:
         if len(self) >= limits.IMPORT_COLUMNS:
-            raise TooLarge(f"The file has more than {limits.IMPORT_COLUMNS:,} different fields. Remove some.")
+            raise TooLarge(
+                gettext("The file has more than {limit:,} different fields. Remove some.").format(
+                    limit=limits.IMPORT_COLUMNS
+                )
+            )
         self[header] = self._column(header, *self._meaning(header))
         return self[header]
 
@@ -67,7 +79,7 @@ class Columns(dict[str, Column]):
             return chosen, -2
         if header in self._placed:
             return self._placed[header], -1
-        return self._layout.meaning(header_key(header))
+        return self._layout.meaning(header)
 
     def _column(self, header: str, target: str, rank: int) -> Column:
         gathers = target in targets.GATHERED or target in self._layout.gathers
@@ -76,9 +88,12 @@ class Columns(dict[str, Column]):
             return _IGNORED
         slot = target
         if target in ("attribute", "option"):
-            name = validation.line(header.removeprefix("g:"))
-            slot = f"{target}:{name.replace('_', ' ').capitalize() if name.islower() else name}"
+            slot = f"{target}:{cells.caption(header.removeprefix('g:'))}"
         read = self._reader(header, target.partition(":")[0])
+        if self._table.kind == "feed" and target not in _LISTS:
+            read = partial(_first, read)
+        if self._table.kind == "sheet" and self._layout is not OWN:
+            read = partial(_from_sheet, read, cells.Doubtful if target in _DISPENSABLE else Refusal)
         return Column(target, slot, _remembering(read) if target in _REPETITIVE else read)
 
     def _reader(self, header: str, target: str) -> Callable[[Any], Any]:
@@ -87,7 +102,7 @@ class Columns(dict[str, Column]):
         if target in targets.PRICES:
             return self._price_reader(header)
         if target in targets.DATES:
-            return partial(cells.moment, day_first=self._layout.day_first)
+            return DateColumn(partial(self._cells_of, targets.DATES), self._layout.day_first)
         if target == "currency":
             return lambda cell: self._currency.check(cells.label(cell))
         if target == "variants":
@@ -97,10 +112,10 @@ class Columns(dict[str, Column]):
         return targets.READERS.get(target, cells.keyword)
 
     def _price_reader(self, header: str) -> PriceColumn:
-        return PriceColumn(self._currency, header, self._price_cells, self._layout.decimal_mark)
+        return PriceColumn(self._currency, header, partial(self._cells_of, targets.PRICES), self._layout.decimal_mark)
 
-    def _price_cells(self) -> Iterator[object]:
-        headers = [header for header, column in self.items() if column.target in targets.PRICES]
+    def _cells_of(self, wanted: Sequence[str]) -> Iterator[object]:
+        headers = [header for header, column in self.items() if column.target in wanted]
         # The reading that counts reports a damaged file.
         with suppress(Refusal):
             for _, row in self._table.rows():
@@ -117,7 +132,7 @@ class Columns(dict[str, Column]):
     def _variant(self, header: str, read_price: PriceColumn, given: Cells) -> Cells:
         variant: Cells = {}
         for name, value in given.items():
-            field = name if name in validation.VARIANT_CHECKS else PLAIN.meaning(header_key(name))[0]
+            field = name if name in validation.VARIANT_CHECKS else PLAIN.meaning(name)[0]
             if field == "option":
                 variant["options"] = {**validation.VARIANT_CHECKS["options"](variant.get("options")), name: value}
             elif field in validation.VARIANT_CHECKS and (field == name or field not in given) and name != "id":
@@ -125,6 +140,21 @@ class Columns(dict[str, Column]):
             elif len(self) < limits.IMPORT_COLUMNS:
                 self[f"{header}.{name}"] = _IGNORED
         return variant
+
+
+def _first(read: Callable[[Any], Any], cell: object) -> Any:
+    return read(cell[0] if isinstance(cell, list) else cell)
+
+
+def _from_sheet(read: Callable[[Any], Any], fault: type[Refusal], cell: object) -> Any:
+    if cell in _FORMULA_ERRORS:
+        raise fault(
+            gettext("This cell's formula has failed ({cell}). Correct it, or clear the cell.").format(cell=cell)
+        )
+    try:
+        return read(cell)
+    except Refusal as refusal:
+        raise (refusal if fault is Refusal else fault(refusal.message)) from None
 
 
 def _unless_blank(read: Callable[[Any], Any], cell: object) -> Any:

@@ -3,9 +3,9 @@
 Before `applying`, no product has changed and the job may fail or be cancelled. From then on it always finishes.
 """
 
-import tempfile
+import shutil
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
@@ -14,8 +14,9 @@ from typing import Any
 import msgspec
 from django.conf import settings
 from django.core.files import File
-from django.db.models import F, QuerySet
-from django.utils import timezone
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone, translation
+from django.utils.translation import gettext
 
 from config import limits
 from config.errors import Conflict, Refusal
@@ -34,9 +35,9 @@ State = ImportJob.State
 Progress = Callable[[str, float], None]
 
 UNCOMMITTED = (State.UPLOADING, State.QUEUED, State.CHECKING, State.CHECKED, State.FAILED)
-BUSY = (State.UPLOADING, State.QUEUED, State.CHECKING, State.APPLYING, State.INDEXING)
 _UPLOAD_CHUNK_BYTES = 2 * limits.MB
 _ATTEMPTS = 3  # a file that kills the worker must not do so for ever
+_FROM_DISK = _ATTEMPTS + 1
 _KEPT_FOR = timedelta(days=1)
 _encode_report = msgspec.json.Encoder(decimal_format="number").encode
 
@@ -61,12 +62,12 @@ def report_of(job: ImportJob) -> Report:
 
 def _row(job: ImportJob, *states: str) -> QuerySet[ImportJob]:
     with shop_scope(job.shop):
-        return ImportJob.objects.filter(pk=job.pk, state__in=states or State.values)  # type: ignore[no-any-return]
+        return ImportJob.objects.filter(pk=job.pk, state__in=states or State.values)
 
 
 def _chunks(job: ImportJob) -> QuerySet[ImportChunk]:
     with shop_scope(job.shop):
-        return ImportChunk.objects.filter(job=job).order_by("pk")  # type: ignore[no-any-return]
+        return ImportChunk.objects.filter(job=job).order_by("pk")
 
 
 def _discard(chunks: QuerySet[ImportChunk]) -> None:
@@ -79,9 +80,18 @@ def refreshed(job: ImportJob) -> ImportJob:
     return _row(job).select_related("shop").get()
 
 
+def is_busy(job: ImportJob) -> bool:
+    """Whether it will move on without anyone's say."""
+    if job.state == State.CHECKED:
+        return not job.dry_run and (job.confirmed or not job.report["needs_confirmation"])
+    return job.state not in (State.DONE, State.FAILED, State.CANCELLED)
+
+
 def check_file_count(count: int) -> None:
     if not 0 < count <= limits.IMPORT_FILES:
-        raise Refusal(f"Give from 1 to {limits.IMPORT_FILES} files, not {count}.", "file")
+        raise Refusal(
+            gettext("Give from 1 to {limit} files, not {count}.").format(limit=limits.IMPORT_FILES, count=count), "file"
+        )
 
 
 def create(shop: Shop, names: Sequence[str], **options: Any) -> ImportJob:
@@ -95,7 +105,7 @@ def create(shop: Shop, names: Sequence[str], **options: Any) -> ImportJob:
 def upload(shop: Shop, files: Sequence["File[bytes]"], **options: Any) -> ImportJob:
     """Stores the files and queues the job. The caller wakes a worker."""
     for file in files:
-        check_size(file.size)
+        check_size(file.size or 0)
     job = create(shop, [file.name or "upload" for file in files], **options)
     for index, file in enumerate(files):
         file.seek(0)
@@ -108,7 +118,7 @@ def upload(shop: Shop, files: Sequence["File[bytes]"], **options: Any) -> Import
 def check_again(job: ImportJob, **options: Any) -> None:
     changed = {"state": State.QUEUED, "attempts": 0, "percent": 0, "dry_run": True, **options}
     if not has_upload(job) or not _row(job, State.CHECKED, State.FAILED).update(**changed):
-        raise Conflict("This import can no longer be changed. Upload the file again.")
+        raise Conflict(gettext("This import can no longer be changed. Upload the file again."))
 
 
 def has_upload(job: ImportJob) -> bool:
@@ -124,7 +134,7 @@ def save_mapping(shop: Shop, layout: str, columns: dict[str, str]) -> None:
 
 def cancel(job: ImportJob) -> None:
     if not _row(job, *UNCOMMITTED, State.CANCELLED).update(state=State.CANCELLED):
-        raise Conflict("This import is already saved, or being saved, and cannot be cancelled.")
+        raise Conflict(gettext("This import is already saved, or being saved, and cannot be cancelled."))
     _discard(_chunks(job))
 
 
@@ -137,7 +147,7 @@ def commit(job: ImportJob) -> None:
     with repository.writing():
         _row(job, State.CHECKED).update(state=State.APPLYING, percent=0)
         if not _row(job, State.APPLYING, State.INDEXING, State.DONE).exists():
-            raise Conflict("Only an import that is checked and free of errors can be confirmed.")
+            raise Conflict(gettext("Only an import that is checked and free of errors can be confirmed."))
 
 
 def confirmation_needed(report: Report) -> str:
@@ -164,7 +174,7 @@ def check(job: ImportJob, files: Sequence[Path], progress: Progress) -> Report:
     try:
         report = checker.run(list(zip(job.file_names, files, strict=True)))
     except _Cancelled:
-        report = Report(errors=[Problem(None, None, None, "The import was cancelled.")], error_count=1)
+        report = Report(errors=[Problem(None, None, None, gettext("The import was cancelled."))], error_count=1)
     state = State.CHECKED if report.acceptable(job.skip_invalid) else State.FAILED
     if state == State.FAILED:
         report.forget_counts()
@@ -174,38 +184,53 @@ def check(job: ImportJob, files: Sequence[Path], progress: Progress) -> Report:
 
 
 def run_uploads(shop: Shop) -> None:
-    """Checks the shop's waiting uploads in order, and saves those that need no confirming."""
+    """Takes up the shop's waiting and interrupted jobs in order, and saves those that need no confirming."""
+    unconfirmed = Q(dry_run=True) | Q(confirmed=False, report__needs_confirmation=True, attempts__lt=_FROM_DISK)
+    unfinished = Q(state__in=(State.QUEUED, State.CHECKING)) | Q(~unconfirmed, state=State.CHECKED)
     with checking_lock(shop, wait=False) as held, shop_scope(shop):
-        waiting = ImportJob.objects.filter(state__in=(State.QUEUED, State.CHECKING)).order_by("created_at")
-        while held and (job := waiting.first()):
+        while held and (job := ImportJob.objects.filter(unfinished).order_by("created_at").first()):
             job.shop = shop
-            _run_upload(job)
+            with translation.override(job.language):
+                _take_up(job)
 
 
-def _run_upload(job: ImportJob) -> None:
-    if job.attempts >= _ATTEMPTS:
-        problem = Problem(None, None, None, "The import was interrupted, and changed nothing. Start it again.")
+def _take_up(job: ImportJob) -> None:
+    if job.state == State.CHECKED and job.attempts < _FROM_DISK:
+        finish_import(job.shop)
+        with suppress(Conflict):  # cancelled meanwhile
+            commit(job)
+        finish_import(job.shop)
+    elif job.attempts >= _ATTEMPTS:
+        problem = Problem(None, None, None, gettext("The import was interrupted, and changed nothing. Start it again."))
         _row(job, job.state).update(state=State.FAILED, report=report_json(Report(errors=[problem], error_count=1)))
         _discard(_chunks(job))
-        return
-    if not _row(job, job.state).update(state=State.CHECKING, attempts=F("attempts") + 1):
-        return
-    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix="import-") as folder:
-        paths = [Path(folder, str(index)) for index in range(len(job.file_names))]
+        shutil.rmtree(_folder(job.shop), ignore_errors=True)
+    elif _row(job, job.state).update(state=State.CHECKING, attempts=F("attempts") + 1):
+        _check_upload(job)
+
+
+def _folder(shop: Shop) -> Path:
+    """Always the same, so that the next attempt clears away what a killed one left."""
+    return Path(settings.DATA_DIR, "imports", str(shop.uid))
+
+
+def _check_upload(job: ImportJob) -> None:
+    folder = _folder(job.shop)
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        paths = [folder / str(index) for index in range(len(job.file_names))]
         for index, path in enumerate(paths):
             pieces = _chunks(job).filter(file=index).values_list("data", flat=True)
             with path.open("wb") as file:
                 file.writelines(pieces.iterator(chunk_size=1))
-        report = check(job, paths, lambda state, share: None)
-    if report.acceptable(job.skip_invalid) and not job.dry_run and (job.confirmed or not report.needs_confirmation):
-        finish_import(job.shop)
-        commit(job)
-        finish_import(job.shop)
+        check(job, paths, lambda state, share: None)
+    finally:
+        shutil.rmtree(folder)
 
 
 def start_from_disk(shop: Shop, paths: Sequence[Path], **options: Any) -> ImportJob:
     """A job whose files only this process can read, so that no other tries again after it is killed."""
-    return create(shop, [path.name for path in paths], state=State.CHECKING, attempts=_ATTEMPTS, **options)
+    return create(shop, [path.name for path in paths], state=State.CHECKING, attempts=_FROM_DISK, **options)
 
 
 def shops_with_jobs(*states: str) -> list[Shop]:

@@ -4,6 +4,7 @@ import html
 import re
 
 import nh3
+from django.utils.translation import gettext
 
 from config.errors import Refusal
 
@@ -32,7 +33,7 @@ def plain_text(text: str) -> str:
 
 def _without_tags(markup: str) -> str:
     if markup.count("<") > _MOST_TAGS:
-        raise Refusal(f"This has more than {_MOST_TAGS:,} HTML tags. Simplify it.")
+        raise Refusal(gettext("This has more than {limit:,} HTML tags. Simplify it.").format(limit=_MOST_TAGS))
     spaced = _CELL.sub(" ", _BOUNDARY.sub("\n", markup))
     text = html.unescape(nh3.clean(spaced, tags=set(), clean_content_tags={"script", "style", "iframe", "title"}))
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))

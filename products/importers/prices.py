@@ -7,17 +7,21 @@ from decimal import Decimal
 from functools import cached_property
 
 from babel import Locale, UnknownLocaleError, numbers
+from django.utils.translation import gettext
 
 from config.errors import Refusal
 from products import validation
-from products.importers.wording import bare, words
+from products.importers.cells import EXPONENT
+from products.importers.wording import COMMON_CURRENCIES, bare, words
 from products.validation import quoted
 
 _PARTS = re.compile(r"(\D{0,20}?)((?<![^\W\d_])[.,][0-9]+|[0-9](?:[0-9.,' ]{0,30}[0-9])?)(\D{0,20})")
 _MILLIONS = re.compile(r"([0-9]{1,5}) ?(?:tr|triệu) ?([0-9]{1,3})")  # 1tr5 is 1,500,000
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([.,' ])[0-9]{2,3}(?:\1[0-9]{2,3})*)?(?<=[0-9]{3})")
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
-_HEADER_CURRENCY = re.compile(r"[(\[]\s*([A-Za-zĐ]{3}|[$€£₫₹¥])\s*[)\]]")
+_HEADER_CURRENCY = re.compile(
+    rf"(?<![a-z])(?:{COMMON_CURRENCIES})(?![a-z])|[$€£₫₹¥]|(?<=\()(?-i:[A-Z]{{3}})(?=\))", re.I
+)
 _MULTIPLE = re.compile(r"(k|nghìn|ngàn|tr|triệu)\b")
 _NO_PRICE = {
     *words("liên hệ, giá liên hệ, LH, thỏa thuận, đang cập nhật, contact, contact us, call, call for price"),
@@ -69,8 +73,10 @@ class Currency:
                 rest = rest.replace(own, "", 1)
             if rest:
                 raise Refusal(
-                    f"This price is in {sign.upper()}, and the shop sells in {self.code}. "
-                    "Convert the prices, or change the shop's currency."
+                    gettext(
+                        "This price is in {sign}, and the shop sells in {currency}. Convert the prices, or change the "
+                        "shop's currency."
+                    ).format(sign=sign.upper(), currency=self.code)
                 )
 
     def usual_decimal_mark(self, mark: str) -> str | None:
@@ -104,6 +110,12 @@ def _decimal_mark(number: str) -> str | None:
     return next((character for character in reversed(number) if character in ".,"), None)
 
 
+def _unreadable(cell: str) -> Refusal:
+    return Refusal(
+        gettext("{value} is not a price. Write one amount, such as 199000 or 12.50.").format(value=quoted(cell))
+    )
+
+
 def _spaced(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").lower().split())
 
@@ -116,11 +128,18 @@ class PriceColumn:
     ) -> None:
         self._currency, self._cells, self._stated_mark = currency, cells, decimal_mark
         stated = _HEADER_CURRENCY.search(header)
-        self._header_sign = stated[1] if stated and _is_currency(_sign(stated[1])) else ""
+        self._header_sign = stated[0] if stated and _is_currency(_sign(stated[0])) else ""
 
     def __call__(self, cell: object) -> Decimal | None:
         if self._header_sign:
             self._currency.check(self._header_sign)
+        if isinstance(cell, float) and 0 < cell < 1000 and not self._currency.decimals and self._groups_with("."):
+            raise Refusal(
+                gettext(
+                    "Other prices here use '.' for thousands, so a spreadsheet may have shrunk this one to "
+                    "{cell:g}. Write all the prices without a thousands mark."
+                ).format(cell=cell)
+            )
         if not isinstance(cell, str):
             return validation.price(cell)
         if cell.isascii() and cell.isdigit() and len(cell) < 20:
@@ -131,14 +150,15 @@ class PriceColumn:
         return validation.price(self._amount(text, cell))
 
     def _amount(self, text: str, cell: str) -> Decimal:
+        if EXPONENT.fullmatch(text):
+            return Decimal(text)
         if millions := _MILLIONS.fullmatch(text):
             text = f"{millions[1]}.{millions[2]}tr"
-        unreadable = Refusal(f"{quoted(cell)} is not a price. Write one amount, such as 199000 or 12.50.")
         if not (parts := _PARTS.fullmatch(text)):
-            raise unreadable
+            raise _unreadable(cell)
         before, number, after = parts.groups()
         if "-" in before or "−" in before:
-            raise Refusal(f"{quoted(cell)} is negative. Give a price of 0 or more.")
+            raise Refusal(gettext("{value} is negative. Give a price of 0 or more.").format(value=quoted(cell)))
         after = after.partition("/")[0].strip(" ,.-")  # "50.000đ/kg", "12,-"
         scale = 1
         if multiple := _MULTIPLE.match(after):
@@ -147,18 +167,20 @@ class PriceColumn:
             try:
                 self._currency.check(sign)
             except Refusal as foreign:
-                raise (foreign if _is_currency(sign) else unreadable) from None
+                raise (foreign if _is_currency(sign) else _unreadable(cell)) from None
         mark = _decimal_mark(number)
         if either := _EITHER_WAY.fullmatch(number):
             mark = either[1] if scale == 10**6 else self._decide(either[1], cell)
         whole, _, fraction = number.partition(mark or "\n")
         if not (fraction or "0").isdigit() or not ((whole or "0").isdigit() or _GROUPED.fullmatch(whole)):
-            raise unreadable
+            raise _unreadable(cell)
         amount = Decimal(f"0{re.sub('[^0-9]', '', whole)}.{fraction}") * scale
         if amount < 1000 and amount % 1 and not self._currency.decimals and self._groups_with(mark):
             raise Refusal(
-                f"{quoted(cell)} has a fraction, which {self._currency.code} does not, and other prices here use "
-                f"'{mark}' for thousands. Write the amount in full, such as 12500."
+                gettext(
+                    "{value} has a fraction, which {currency} does not, and other prices here use '{mark}' for "
+                    "thousands. Write the amount in full, such as 12500."
+                ).format(value=quoted(cell), currency=self._currency.code, mark=mark)
             )
         return amount
 
@@ -172,8 +194,10 @@ class PriceColumn:
         if (not proved or not self._currency.decimals) and (usual := self._currency.usual_decimal_mark(mark)):
             return usual
         raise Refusal(
-            f"{quoted(cell)} is ambiguous: '{mark}' could mark thousands or decimals, and the other prices do not "
-            "settle it. Write it without a thousands mark, or with two decimals."
+            gettext(
+                "{value} is ambiguous: '{mark}' could mark thousands or decimals, and the other prices do not "
+                "settle it. Write it without a thousands mark, or with two decimals."
+            ).format(value=quoted(cell), mark=mark)
         )
 
     def _groups_with(self, mark: str | None) -> bool:

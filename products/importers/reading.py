@@ -6,6 +6,8 @@ from itertools import islice
 from typing import Any, cast
 from urllib.parse import urljoin
 
+from django.utils.translation import gettext
+
 from config import limits
 from config.errors import Refusal, TooLarge
 from products import validation
@@ -13,11 +15,12 @@ from products.importers import cells
 from products.importers.columns import NOT_SAID, Columns
 from products.importers.fields import AS_READ, SETTLED, derived_sku, settle
 from products.importers.formats import open_table
-from products.importers.formats.table import Cells, Rows
+from products.importers.formats.table import Cells, Rows, is_totals
 from products.importers.formats.text import Source
 from products.importers.layouts import detect, known_headers
 from products.importers.layouts.layout import Values
 from products.importers.layouts.own import OWN
+from products.importers.layouts.plain import PLAIN
 from products.importers.prices import Currency
 from products.importers.report import ColumnReport, FileReport, Problem, Report, RowRefusal
 from products.importers.rows import Role, Row
@@ -48,18 +51,29 @@ class FileReader:
         self.exact = self.layout is OWN or self.table.kind == "json"
         self.aliases: dict[str, str] = {}  # another name by which rows refer to a product -> its SKU
         self.failed: set[str] = set()
+        self.lost_a_key = False  # some faulty row could be any product's
         self._rows_read = 0
         self._warned: set[str] = set()
 
     def rows(self) -> Iterator[tuple[str, Row]]:
         if self.columns and not self.columns.has(*_KEYS, "name"):
             found = ", ".join(islice(self.columns, 12))
-            raise Refusal(f"No column holds a SKU or a name. Rename or map one of these: {found}.")
+            raise Refusal(
+                gettext("No column holds a SKU or a name. Rename or map one of these: {found}.").format(found=found)
+            )
+        is_home_made = self.layout is PLAIN and not self.exact and self.columns.has("name")
+        if is_home_made and not self.columns.has("price", "sale_price", "regular_price"):
+            self.table.notes.append(gettext("No column was recognised as the price. If one holds it, map that column."))
         for note in self.table.notes:
             self._report.warn(self.problem(None, None, note))
         for number, row in self._counted(self.table.rows()):
             if isinstance(row, RowRefusal):
                 self._report.error(self.problem(number, row.field, row.message))
+                self.lost_a_key = True
+            elif not self.exact and is_totals(row):
+                self._report.warn(
+                    self.problem(number, None, gettext("This looks like a row of totals, and was left out."))
+                )
             elif (prepared := self._prepare(row) if self._prepare else row) is not None:
                 values, sound = self._values(number, prepared)
                 try:
@@ -67,6 +81,7 @@ class FileReader:
                 except Refusal as refusal:
                     if sound:
                         self._report.error(self.problem(number, self.columns.header_of(refusal.field), refusal.message))
+                    self.lost_a_key = True
                     continue
                 if sound:
                     yield key, checked
@@ -96,20 +111,30 @@ class FileReader:
     def _headers(self) -> list[str]:
         headers = list(dict.fromkeys(header for row in self._sample for header in row)) or self.table.headers
         if len(headers) > limits.IMPORT_COLUMNS:
-            raise TooLarge(f"The file has {len(headers):,} columns. Keep {limits.IMPORT_COLUMNS:,} at most.")
+            raise TooLarge(
+                gettext("The file has {count:,} columns. Keep {limit:,} at most.").format(
+                    count=len(headers), limit=limits.IMPORT_COLUMNS
+                )
+            )
         return headers
 
     def _counted(self, rows: Rows) -> Rows:
         for row in rows:
             self._rows_read += 1
             if self._rows_read > limits.IMPORT_ROWS:
-                raise TooLarge(f"The file has more than {limits.IMPORT_ROWS:,} rows. Split it.")
+                raise TooLarge(
+                    gettext("The file has more than {limit:,} rows. Split it.").format(limit=limits.IMPORT_ROWS)
+                )
             yield row
 
     def _warn_once(self, topic: str, number: int, column: str | None, message: str) -> None:
         if topic not in self._warned:
             self._warned.add(topic)
-            self._report.warn(self.problem(number, column, f"{message} Later rows like it are not listed."))
+            self._report.warn(
+                self.problem(
+                    number, column, gettext("{message} Later rows like it are not listed.").format(message=message)
+                )
+            )
 
     def _values(self, number: int, row: Cells) -> tuple[Values, bool]:
         """Also says whether every cell could be read."""
@@ -122,9 +147,12 @@ class FileReader:
             try:
                 value = read(cell)
             except cells.Doubtful as doubt:
-                self._warn_once(header, number, header, doubt.message)
+                self._warn_once(
+                    header, number, header, gettext("{message} It was left out.").format(message=doubt.message)
+                )
             except Refusal as refusal:
                 self._report.error(self.problem(number, header + (refusal.field or ""), refusal.message))
+                self.lost_a_key |= slot in _KEYS
                 sound = False
             else:
                 if value is not NOT_SAID:
@@ -176,8 +204,6 @@ class FileReader:
         if parent:
             row.role, row.code = Role.VARIANT, variant_sku or sku
             return str(parent)
-        if row.role == Role.VARIANT and parent == "":
-            raise Refusal("This variant has no parent. Give its product's SKU.", "parent")
         if variant_sku and row.role == Role.SINGLE and (sku or "name" in row.fields):
             row.role = Role.VARIANT
         row.code = variant_sku
@@ -186,8 +212,8 @@ class FileReader:
         if key := sku or (variant_sku if row.role == Role.SINGLE else ""):
             return str(key)
         if "name" not in row.fields or (self.table.kind == "json" and self.columns.has("sku")):
-            raise Refusal("This row has no SKU. Give it one, or remove the row.", "sku")
-        self._warn_once("sku", row.number, None, "This row has no SKU, so one was made from its name.")
+            raise Refusal(gettext("This row has no SKU. Give it one, or remove the row."), "sku")
+        self._warn_once("sku", row.number, None, gettext("This row has no SKU, so one was made from its name."))
         return derived_sku(values, bool(row.options or row.option_values or variant_sku))
 
     def _complete_links(self, number: int, fields: dict[str, Any]) -> None:
@@ -197,7 +223,9 @@ class FileReader:
             if not link.startswith("/"):
                 return link
             if not self._shop.product_url_template:
-                message = f"'{link[:80]}' names no site. Set the shop's product link template, and import again."
+                message = gettext(
+                    "'{value}' names no site. Set the shop's product link template, and import again."
+                ).format(value=link[:80])
                 self._warn_once("site", number, None, message)
             return urljoin(self._shop.product_url_template.partition("{")[0], link)
 

@@ -20,7 +20,8 @@ class Role(IntEnum):
     GROUP = 2  # a product that shows the lowest price of its members
     VARIANT = 3
     IMAGES = 4  # adds only pictures
-    TRANSLATION = 5  # counts only if its product has no other row
+    CHANGE = 5  # names a stored variant by its SKU alone
+    TRANSLATION = 6  # counts only if its product has no other row
 
 
 class Row(Struct, gc=False, omit_defaults=True):

@@ -52,7 +52,7 @@ GATHERED = ("images", "subcategory", "attribute", "option")
 def check_mapping(mapping: object) -> dict[str, str]:
     """A merchant's own choices: header -> target, or "" to leave the column out."""
     if not isinstance(mapping, dict):
-        raise Refusal('Give an object such as {"Tên gọi": "name"}.', "mapping")
+        raise Refusal("Give an object from headers to fields.", "mapping")
     for header, target in mapping.items():
         if not isinstance(target, str) or (target and target not in LABELS):
             choices = ", ".join(LABELS)
@@ -73,7 +73,7 @@ def structured(cell: object) -> Any:
     try:
         return msgspec.json.decode(cell.strip() or "null")
     except (msgspec.DecodeError, RecursionError):
-        raise Refusal(f'Write this as JSON, such as {{"Size": "M"}}, not {quoted(cell)}.') from None
+        raise Refusal(f"{quoted(cell)} is not valid JSON. Check its quotes and brackets.") from None
 
 
 def _named(check: validation.Check) -> validation.Check:

@@ -4,10 +4,13 @@ import re
 import unicodedata
 from functools import lru_cache
 
+COMMON_CURRENCIES = "vnd|vnđ|usd|eur|gbp|inr|pkr|aud|cad|sgd|myr|thb|idr|php|jpy|cny"
+
 _NOISE = re.compile(r"[\W_]+")
 # Notes that do not change what a column holds. "Price (cost)" must not become "Price".
 _NOTE = re.compile(
-    r"^\s*g:|[(\[]\s*(?:[A-Z]{3}|(?i:vn[dđ]|usd|eur|đ|đồng|html|required|optional|bắt buộc|url[^)\]]*|link)"
+    rf"^\s*g:|(?i:(?:[ _]in)?[ _](?:{COMMON_CURRENCIES})$)"
+    rf"|[(\[]\s*(?:[A-Z]{{3}}|(?i:{COMMON_CURRENCIES}|đ|đồng|html|required|optional|bắt buộc|url[^)\]]*|link)"
     r"|[$€£₫₹¥*])\s*[)\]]"
 )
 

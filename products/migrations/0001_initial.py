@@ -44,6 +44,7 @@ class Migration(migrations.Migration):
                 ("skip_invalid", models.BooleanField(default=False)),
                 ("dry_run", models.BooleanField(default=False)),
                 ("confirmed", models.BooleanField(default=False)),
+                ("language", models.CharField(default="en", max_length=10)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("percent", models.PositiveSmallIntegerField(default=0)),
                 ("report", models.JSONField(default=dict)),

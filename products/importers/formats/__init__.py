@@ -1,5 +1,7 @@
 """Opens a file by what it holds, whatever its name says."""
 
+from django.utils.translation import gettext
+
 from config import limits
 from config.errors import Refusal, TooLarge
 from products.importers.formats.delimited import read_delimited
@@ -14,7 +16,10 @@ _OPENING_CHARACTERS = 200_000
 
 def check_size(size: int) -> None:
     if size > limits.IMPORT_FILE_BYTES:
-        raise TooLarge(f"The file is over {limits.IMPORT_FILE_BYTES // limits.MB:,} MB. Split it.", "file")
+        raise TooLarge(
+            gettext("The file is over {limit:,} MB. Split it.").format(limit=limits.IMPORT_FILE_BYTES // limits.MB),
+            "file",
+        )
 
 
 def open_table(source: Source, recognise: Recogniser) -> Table:
@@ -24,15 +29,17 @@ def open_table(source: Source, recognise: Recogniser) -> Table:
     if signature == b"PK\x03\x04":
         return read_workbook(source, recognise)
     if signature == b"\xd0\xcf\x11\xe0":
-        raise Refusal("This is an old .xls workbook, or one with a password. Save it as .xlsx, without a password.")
+        raise Refusal(
+            gettext("This is an old .xls workbook, or one with a password. Save it as .xlsx, without a password.")
+        )
     if signature.startswith((b"\x1f\x8b", b"\xfd7zX", b"%PDF", b"\x89PNG", b"\xff\xd8")):
-        raise Refusal("This is a compressed file, a PDF or a picture. Give a CSV, xlsx, JSON or XML file.")
+        raise Refusal(gettext("This is a compressed file, a PDF or a picture. Give a CSV, xlsx, JSON or XML file."))
     encoding = source.encoding()
     with source.open_text(encoding) as text:
         opening = text.read(_OPENING_CHARACTERS)
     match opening.lstrip()[:1]:
         case "":
-            raise Refusal("The file is empty. Give one with a header row and rows under it.")
+            raise Refusal(gettext("The file is empty. Give one with a header row and rows under it."))
         case "<":
             return read_feed(source, encoding, opening)
         case "{" | "[" if opening.lstrip("[ \t\r\n")[:1] in '{]"' or ".json" in source.name.lower():

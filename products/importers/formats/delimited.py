@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
+from django.utils.translation import gettext
+
 from config import limits
 from config.errors import Refusal
 from products.importers.formats.table import (
@@ -40,7 +42,7 @@ def read_delimited(source: Source, encoding: str, opening: str, recognise: Recog
         if header := find_header(narrow, recognise):
             found.append((header, separator))
     if not found:
-        raise Refusal("The file has no header row that we can read. Start it with a row of column names.")
+        raise Refusal(gettext("The file has no header row that we can read. Start it with a row of column names."))
     header, separator = max(found, key=lambda candidate: candidate[0].merit)
 
     def rows() -> Rows:
@@ -71,8 +73,8 @@ def _grid(text: Iterable[str], separator: str) -> Iterator[list[str]]:
             return
         except csv.Error as error:
             if "limit" in str(error):
-                message = (
-                    f"A cell is over {limits.IMPORT_CELL_CHARACTERS:,} characters. Shorten it, or close its quote."
+                message = gettext("A cell is over {limit:,} characters. Shorten it, or close its quote.").format(
+                    limit=limits.IMPORT_CELL_CHARACTERS
                 )
                 raise RowRefusal(message, number) from None
             yield _mended(this_row, lines, separator, number)
@@ -87,5 +89,5 @@ def _mended(started: list[str], rest: Iterator[str], separator: str, number: int
     try:
         return next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
-        message = 'A quoted cell is not closed properly. End it with ", and write a " inside it as "".'
+        message = gettext('A quoted cell is not closed properly. End it with ", and write a " inside it as "".')
         raise RowRefusal(message, number) from None

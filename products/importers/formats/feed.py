@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
+from django.utils.translation import gettext
 
 from config import limits
 from config.errors import Refusal, TooLarge
@@ -35,20 +36,29 @@ def read_feed(source: Source, encoding: str, opening: str) -> Table:
                             item = element
                         parents.append(element)
                         if len(parents) > limits.JSON_DEPTH:
-                            raise TooLarge(f"The XML is nested more than {limits.JSON_DEPTH} deep. Flatten it.")
+                            raise TooLarge(
+                                gettext("The XML is nested more than {limit} deep. Flatten it.").format(
+                                    limit=limits.JSON_DEPTH
+                                )
+                            )
                         continue
                     parents.pop()
-                    if element is item:
-                        item, number = None, number + 1
-                        yield number, _cells(element)
+                    if item is not None and element is item:
+                        number += 1
+                        yield number, _cells(item)
+                        item = None
                     if item is None and parents:
                         del parents[-1][:]
             except ParseError as error:
-                raise Refusal(f"The file is not valid XML ({error}). Correct it there.") from None
+                raise Refusal(
+                    gettext("The file is not valid XML ({error}). Correct it there.").format(error=error)
+                ) from None
             except DefusedXmlException:
-                raise Refusal("The XML declares entities of its own. Remove its DOCTYPE.") from None
+                raise Refusal(gettext("The XML declares entities of its own. Remove its DOCTYPE.")) from None
             if not number:
-                raise Refusal("The XML has no <item> or <entry>. Give a Google Merchant feed, or save it as CSV.")
+                raise Refusal(
+                    gettext("The XML has no <item> or <entry>. Give a Google Merchant feed, or save it as CSV.")
+                )
 
     return Table("feed", rows)
 

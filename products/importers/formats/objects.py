@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import msgspec
+from django.utils.translation import gettext
 
 from config import limits
 from config.errors import Refusal, TooLarge
@@ -22,14 +23,18 @@ def read_json(source: Source, encoding: str, opening: str) -> Table:
     if first.startswith("{") and (more.lstrip().startswith("{") or (more and first.rstrip().endswith("}"))):
         return Table("json", lambda: _lines(source, encoding))
     if source.path.stat().st_size > limits.IMPORT_UNPACKED_BYTES:
-        raise TooLarge(f"One JSON document may be {limits.IMPORT_UNPACKED_BYTES // limits.MB} MB. Use JSON Lines.")
+        raise TooLarge(
+            gettext("One JSON document may be {limit} MB. Use JSON Lines.").format(
+                limit=limits.IMPORT_UNPACKED_BYTES // limits.MB
+            )
+        )
     try:
         document = source.path.read_bytes().removeprefix(_BOM)
         items = _items(document if encoding == "utf_8" else document.decode(encoding).encode())
     except _UNREADABLE as error:
         if source.name.lower().endswith((".jsonl", ".ndjson")):
             return Table("json", lambda: _lines(source, encoding))
-        raise Refusal(f"The file is not valid JSON ({error}). Correct it there.") from None
+        raise Refusal(gettext("The file is not valid JSON ({error}). Correct it there.").format(error=error)) from None
     return Table("json", lambda: ((n, _object(item, n)) for n, item in enumerate(items, 1)), size=len(items))
 
 
@@ -39,7 +44,7 @@ def _items(document: bytes) -> list[Any]:
     if isinstance(whole, list):
         return whole
     for name in _WRAPPERS:
-        if name in whole and memoryview(whole[name])[:1] == b"[":
+        if name in whole and bytes(memoryview(whole[name])[:1]) == b"[":
             return msgspec.json.decode(whole[name], type=list[msgspec.Raw])
     return [document]
 
@@ -47,7 +52,7 @@ def _items(document: bytes) -> list[Any]:
 def _lines(source: Source, encoding: str) -> Rows:
     # The decoder takes UTF-8 as it is, which saves converting every line twice.
     with source.open() if encoding == "utf_8" else source.open_text(encoding) as file:
-        lines: Iterable[Any] = bounded_lines(file)  # type: ignore[type-var]
+        lines: Iterable[Any] = bounded_lines(file)
         for number, line in enumerate(lines, 1):
             if text := (line.removeprefix(_BOM) if encoding == "utf_8" else line).strip():
                 yield number, _object(text, number)
@@ -57,5 +62,7 @@ def _object(text: Any, number: int) -> Cells | RowRefusal:
     try:
         product = _decode(text)
     except _UNREADABLE as error:
-        return RowRefusal(f"This is not valid JSON ({error}). Write each entry as one object.", number)
-    return product if isinstance(product, dict) else RowRefusal("Write each entry as a JSON object.", number)
+        return RowRefusal(
+            gettext("This is not valid JSON ({error}). Write each entry as one object.").format(error=error), number
+        )
+    return product if isinstance(product, dict) else RowRefusal(gettext("Write each entry as a JSON object."), number)

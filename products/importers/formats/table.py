@@ -1,9 +1,12 @@
 """What every format becomes: numbered rows of cells under headers."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, TypeAlias
+
+from django.utils.translation import gettext
 
 from config import limits
 from config.errors import TooLarge
@@ -18,6 +21,8 @@ Grid: TypeAlias = Iterable[Sequence[Any]]
 Recogniser: TypeAlias = Callable[[Sequence[str]], int]
 
 HEADER_SEARCH_ROWS = 50
+_TOTAL = re.compile(r"\s*((grand |sub)?totals?|t[ổo]ng( c[ộo]ng| s[ốo])?|cộng)\s*:?\s*", re.IGNORECASE)
+_WORD = re.compile(r"\b(?!vn[dđ]|usd)[^\W\d]{2}", re.IGNORECASE)
 
 
 @dataclass
@@ -44,7 +49,11 @@ def find_header(grid: Grid, recognise: Recogniser) -> Header | None:
         while names and not names[-1]:
             names.pop()
         if len(names) > limits.IMPORT_COLUMNS:
-            raise TooLarge(f"Row {number} has {len(names):,} columns. Keep {limits.IMPORT_COLUMNS:,} at most.")
+            raise TooLarge(
+                gettext("Row {number} has {count:,} columns. Keep {limit:,} at most.").format(
+                    number=number, count=len(names), limit=limits.IMPORT_COLUMNS
+                )
+            )
         # One familiar word proves little: a product may well be called "Model".
         known = recognise(names)
         merit = (known if known > 1 else 0, sum(map(bool, names)) if known < 2 else 0)
@@ -64,11 +73,20 @@ def rows_under(header: Header, grid: Grid, *, spills_are_errors: bool) -> Rows:
     names, width = distinct(header.names), len(header.names)
     for number, row in enumerate(islice(grid, header.row, None), header.row + 1):
         if number > limits.IMPORT_ROWS:
-            raise TooLarge(f"The file has more than {limits.IMPORT_ROWS:,} rows. Split it.")
+            raise TooLarge(gettext("The file has more than {limit:,} rows. Split it.").format(limit=limits.IMPORT_ROWS))
         if all(map(cells.is_blank, row)) or (row[0] == header.names[0] and list(row[:width]) == header.names):
             continue
         if spills_are_errors and len(row) > width and not all(map(cells.is_blank, row[width:])):
-            message = f"This row has more cells than the header's {width}. Put quotes around text with a separator."
+            message = gettext(
+                "This row has more cells than the header's {width}. Put quotes around text with a separator."
+            ).format(width=width)
             yield number, RowRefusal(message, number)
         else:
             yield number, dict(zip(names, row if len(row) >= width else [*row, *[""] * width], strict=False))
+
+
+def is_totals(row: Cells) -> bool:
+    """A row that says "Total" and holds only figures. A product of the brand Total has a name too."""
+    filled = (cell for cell in row.values() if cell)
+    first = next(filled, None)
+    return isinstance(first, str) and bool(_TOTAL.fullmatch(first)) and not any(_WORD.search(str(c)) for c in filled)

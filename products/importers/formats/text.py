@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import IO, AnyStr
 
 from charset_normalizer import from_bytes
+from django.utils.translation import gettext
 
 from config import limits
 from config.errors import Refusal, TooLarge
 
 _BLOCK_BYTES = 128 * 1024
-_UNREADABLE = "This is not text that we can read. Save it as CSV UTF-8, xlsx, JSON or XML."
 
 
 @dataclass
@@ -40,7 +40,9 @@ class Source:
             try:
                 yield io.TextIOWrapper(file, "utf_8_sig" if encoding == "utf_8" else encoding, newline="")
             except UnicodeError:
-                raise Refusal("Part of the file is in another encoding than the rest. Save it as UTF-8.") from None
+                raise Refusal(
+                    gettext("Part of the file is in another encoding than the rest. Save it as UTF-8.")
+                ) from None
 
     def encoding(self) -> str:
         with self.open() as file:
@@ -55,7 +57,7 @@ class Source:
         matches = from_bytes(sample[:end], threshold=float("inf"), cp_isolation=pages, preemptive_behaviour=False)
         possible = {encoding for match in matches for encoding in match.could_be_from_charset}
         if not (encoding := next((page for page in pages if page in possible), None)):
-            raise Refusal(_UNREADABLE)
+            raise Refusal(gettext("This is not text that we can read. Save it as CSV UTF-8, xlsx, JSON or XML."))
         return encoding
 
 
@@ -66,5 +68,9 @@ def source_for(path: Path, name: str, language: str) -> Source:
 def bounded_lines(file: IO[AnyStr]) -> Iterator[AnyStr]:
     while line := file.readline(limits.BODY_BYTES):
         if len(line) == limits.BODY_BYTES:
-            raise TooLarge(f"One line is over {limits.BODY_BYTES // limits.MB} MB. Put each entry on its own line.")
+            raise TooLarge(
+                gettext("One line is over {limit} MB. Put each entry on its own line.").format(
+                    limit=limits.BODY_BYTES // limits.MB
+                )
+            )
         yield line

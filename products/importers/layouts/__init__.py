@@ -25,7 +25,7 @@ def _by_headers(headers: Sequence[str]) -> Layout:
 def known_headers(headers: Sequence[str]) -> int:
     """Scores a row as a header. A platform's keys beat the friendly labels that it prints under them."""
     layout = _by_headers(headers)
-    targets = [target for key in set(map(header_key, headers)) if (target := layout.meaning(key)[0])]
+    targets = [target for header in set(headers) if (target := layout.meaning(header)[0])]
     if layout is not PLAIN:
         return len(targets) + 100
     # Data may hold words such as "Size" and "Colour" too.

@@ -3,12 +3,13 @@
 from datetime import datetime
 
 from products.importers import cells
+from products.importers.dates import DateColumn
 from products.importers.layouts import plain
 from products.importers.layouts.layout import Layout, Values
 
 
 def _period(cell: object) -> list[datetime | None]:
-    return [cells.moment(end) for end in cells.text(cell).split("/")[:2]]
+    return [DateColumn()(end) for end in cells.text(cell).split("/")[:2]]
 
 
 def _interpret(values: Values) -> None:

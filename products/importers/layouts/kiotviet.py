@@ -20,7 +20,6 @@ KIOTVIET = Layout(
         "price": f"giá bán sau thuế, {plain.COLUMNS['price']}, giá bán trước thuế",
         "unit": "đvt",
     },
-    prepare=plain.unless_totals,
     interpret=_interpret,
     first_row_is_variant=True,
     day_first=True,

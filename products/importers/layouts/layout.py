@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from products.importers.formats.table import Cells
-from products.importers.wording import words
+from products.importers.wording import bare, header_key, words
 
 # A row's values, by target. See targets.py.
 Values: TypeAlias = dict[str, Any]
@@ -33,6 +33,8 @@ class Layout:
     # Targets that take every column that names them, beside those that always do.
     gathers: Sequence[str] = ()
     first_row_is_variant: bool = False
+    unnamed_option: str = "Option"
+    exports_orphans: bool = False  # variants of products that are gone
     decimal_mark: str | None = None
     day_first: bool | None = None
 
@@ -47,8 +49,14 @@ class Layout:
     def recognises(self, keys: set[str]) -> bool:
         return any(keys.issuperset(words(signature)) for signature in self.signatures)
 
-    def meaning(self, key: str) -> tuple[str, int]:
-        """A header key's target, empty if it has none, and its rank among that target's headers."""
+    def meaning(self, header: str) -> tuple[str, int]:
+        """A header's target, empty if it has none, and its rank among that target's headers."""
+        whole = self._meaning_of(header_key(header))
+        # "Tên hàng (Name)" and "Price / Giá" say one thing twice.
+        parts = [] if whole[0] else [self._meaning_of(bare(part)) for part in re.split(r"[/(]", header[:200])]
+        return min(parts) if len({target for target, _ in parts}) == 1 else whole
+
+    def _meaning_of(self, key: str) -> tuple[str, int]:
         if known := self._ranked.get(key):
             return known
         for pattern, target in self.patterns.items():

@@ -7,8 +7,9 @@ from products.importers import cells
 from products.importers.formats.table import Cells
 from products.importers.layouts.layout import Layout, Values
 from products.importers.rows import Role
+from products.importers.wording import bare
 
-_PACKED = "additional_attributes"
+_NOT_OPTIONS = ("price", "image", "default", "display")
 _MEDIA = "/media/catalog/product"
 _BEFORE_NAME = re.compile(r",(?=\w+=)")
 
@@ -20,7 +21,7 @@ def _pairs(text: str) -> dict[str, str]:
 
 def _unpack(row: Cells) -> Cells:
     """Each packed attribute becomes a column. One of them may be the cost, which must stay an unknown column."""
-    packed = next((header for header in row if header.lower() == _PACKED), "")
+    packed = next((header for header in row if bare(header) == "additionalattributes"), "")
     return _pairs(cells.text(row.pop(packed, ""))) | row if packed else row
 
 
@@ -29,7 +30,7 @@ def _members(cell: object) -> dict[str, dict[str, str]]:
     members: dict[str, dict[str, str]] = {}
     for variation in map(_pairs, cells.text(cell).split("|")):
         if sku := cells.code(variation.pop("sku", "")):
-            options = {name: value for name, value in variation.items() if name not in ("price", "image", "default")}
+            options = {cells.caption(name): value for name, value in variation.items() if name not in _NOT_OPTIONS}
             members.setdefault(sku, {}).update(validation.VARIANT_CHECKS["options"](options))
     return members
 

@@ -24,8 +24,8 @@ def _interpret(values: Values) -> None:
         values["role"] = Role.PARENT
         return
     values["role"] = Role.VARIANT
-    # Shopee allows two tiers of options, and joins their values with a comma.
-    for place, value in enumerate(values.get("variation", "").split(",", 1), 1):
+    # Shopee allows two tiers of options, and joins their values with a comma. "1,5 kg" is one value.
+    for place, value in enumerate(re.split(r"(?<![0-9]),|,(?![0-9])", values.get("variation", ""), maxsplit=1), 1):
         values[f"option_value:{place}"] = value.strip()
     if not values.get("variation"):
         values["variant_sku"] = values.get("variant_sku") or values.get("product_code", "")
@@ -51,5 +51,6 @@ SHOPEE = Layout(
     readers={"category": _category, "variation": cells.label, "product_code": cells.code},
     prepare=_data_only,
     interpret=_interpret,
+    unnamed_option="Phân loại",
     gathers=("stock",),  # a column for each warehouse
 )

@@ -48,11 +48,11 @@ def _interpret(values: Values) -> None:
     kind = values.get("kind", "")
     by_id = f"wc-{values['id']}" if values.get("id") else ""
     values["oversold"] = values.get("backorders") in ("1", "notify")
-    places = [target.partition(":")[2] for target in values if target.startswith("option_name:")]
+    places = sorted(target.partition(":")[2] for target in values if target.startswith("option_name:"))
     named = {place: (values.pop(f"option_name:{place}"), values.pop(f"option_value:{place}", "")) for place in places}
     if "variation" in kind or (values.get("parent") and not kind):
         values["role"] = Role.VARIANT
-        values["parent"] = _key(values.get("parent", ""))
+        values["parent"] = _key(values.get("parent") or "id:0")
         values["options"] = {name: value.replace("\\,", ",") for name, value in named.values() if name and value}
         if "images" in values:
             values["image_url"] = next(iter(values.pop("images")), "")
@@ -121,7 +121,8 @@ WOOCOMMERCE = Layout(
         "stock": "stock, kho, tồn kho, lager, bestand, inventario",
         "backorders": "backorders allowed, cho phép đặt trước, cho phép đặt hàng trước",
         "sale_price": "sale price, giá khuyến mãi, angebotspreis, tarif promo, precio rebajado",
-        "regular_price": "regular price, giá bán thường, giá thông thường, regulärer preis, tarif régulier, precio normal",
+        "regular_price": "regular price, giá bán thường, giá thông thường, regulärer preis, tarif régulier, "
+        "precio normal",
         "category": "categories, danh mục, kategorien, categorías",
         "tags": "tags, từ khóa, thẻ, schlagwörter, étiquettes, etiquetas",
         "images": "images, hình ảnh, bilder, imágenes",
@@ -136,7 +137,6 @@ WOOCOMMERCE = Layout(
         r"attribute(\d+)visible": r"shown:\1",
     },
     readers={
-        "id": cells.code,
         "description": _description,
         "summary": _description,
         "name": lambda cell: cells.name(_FORMULA_GUARD.sub("", cells.text(cell))),
@@ -146,5 +146,6 @@ WOOCOMMERCE = Layout(
         "members": lambda cell: cells.listed(cell, ","),
     },
     interpret=_interpret,
+    exports_orphans=True,
     positional=_by_position,
 )

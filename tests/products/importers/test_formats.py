@@ -51,6 +51,22 @@ def test_vietnamese_from_windows(shop, imported):
     assert imported(shop, "Ma\u0303,Tên\nA,Â\u0301m đun nươ\u0301c\n".encode("cp1258"))["A"].name == "Ấm đun nước"
 
 
+def test_a_failed_formula_is_not_an_empty_cell(shop, load, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "lookup.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("B1", ["sku", "name", "price", "cost"])
+        sheet.write_row("B2", ["A", "Tea"])
+        for place in ("D2", "E2"):
+            sheet.write_formula(place, "=NA()", None, "#N/A")
+    assert [(error.row, error.column) for error in load(shop, tmp_path / "lookup.xlsx").errors] == [(2, "price")]
+
+
+@pytest.mark.parametrize("date", ["2025-02-03", "03/02/2025", "3.2.25", "2025/02/03", "Feb 3, 2025", "45691"])
+def test_dates_are_read_with_their_column(shop, imported, date):
+    sheet = f'Mã (SKU),Name / Tên,Ngày tạo\nA,Tea,"{date}"\nB,Cup,31/01/2025\n'
+    assert imported(shop, sheet)["A"].created_at.isoformat() == "2025-02-03T00:00:00+00:00"
+
+
 def test_accents_that_begin_late_in_a_file(other_shop, imported):
     sheet = "sku,name,description\n" + "".join(f"{n},Tea,{'x' * 5000}\n" for n in range(60)) + "Z,Café,\n"
     assert imported(other_shop, sheet.encode("cp1252"))["Z"].name == "Café"

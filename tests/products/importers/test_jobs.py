@@ -92,6 +92,16 @@ def test_a_committed_import_holds_up_only_its_own_shop(api, shop, other_shop):
     assert ProductRepository(shop).count() == 2
 
 
+def test_the_sweep_settles_jobs_that_were_killed_just_before_their_mark(api, shop, save):
+    upload(api(shop), sheet(2), "?wait=true&dry_run=true")
+    with across_shops():
+        ImportJob.objects.update(dry_run=False)
+    from_terminal = jobs.start_from_disk(shop, [file := save(sheet(5))])
+    jobs.check(from_terminal, [file], lambda state, share: None)
+    tasks.run_forgotten_imports()
+    assert (ProductRepository(shop).count(), jobs.refreshed(from_terminal).state, chunks_left()) == (2, "failed", 0)
+
+
 def test_unconfirmed_uploads_are_not_kept(api, shop):
     upload(api(shop), sheet(1), "?wait=true&dry_run=true")
     jobs.expire()

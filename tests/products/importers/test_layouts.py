@@ -69,7 +69,14 @@ def test_shopifys_newer_headers(other_shop, imported):
     assert products["tee"].categories == ["Apparel > Tops"]
 
 
-WOO_HEADERS = ["ID", "Type", "SKU", "Name", "Published", "Is featured?", "Visibility in catalog", "Short description", "Description", "Date sale price starts", "Date sale price ends", "Tax status", "Tax class", "In stock?", "Stock", "Low stock amount", "Backorders allowed?", "Sold individually?", "Weight (kg)", "Length (cm)", "Width (cm)", "Height (cm)", "Allow customer reviews?", "Purchase note", "Sale price", "Regular price", "Categories", "Tags", "Shipping class", "Images", "Download limit", "Download expiry days", "Parent", "Grouped products", "Upsells", "Cross-sells", "External URL", "Button text", "Position", "Attribute 1 name", "Attribute 1 value(s)", "Attribute 1 visible", "Attribute 1 global", "Meta: _cost"]  # fmt: skip
+WOO_HEADER_LINE = """\
+ID,Type,SKU,Name,Published,Is featured?,Visibility in catalog,Short description,Description,Date sale price starts,\
+Date sale price ends,Tax status,Tax class,In stock?,Stock,Low stock amount,Backorders allowed?,Sold individually?,\
+Weight (kg),Length (cm),Width (cm),Height (cm),Allow customer reviews?,Purchase note,Sale price,Regular price,\
+Categories,Tags,Shipping class,Images,Download limit,Download expiry days,Parent,Grouped products,Upsells,Cross-sells,\
+External URL,Button text,Position,Attribute 1 name,Attribute 1 value(s),Attribute 1 visible,Attribute 1 global,\
+Meta: _cost"""
+WOO_HEADERS = WOO_HEADER_LINE.split(",")
 _SIZE = {"Attribute 1 name": "Size", "Attribute 1 visible": "1"}
 WOO_ROWS = [
     {"ID": 11, "Type": "variation", "Name": "Tee - S", "Parent": "id:10", "Regular price": "20", "Sale price": "15,50"}
@@ -79,6 +86,7 @@ WOO_ROWS = [
     {"ID": 12, "Type": "variation", "SKU": "TEE-M", "Parent": "TEE", "Regular price": "21", "Stock": 3}
     | {**_SIZE, "Attribute 1 value(s)": "M"},
     {"ID": 13, "Type": "variation", "Parent": "TEE", "Regular price": "1", "Published": 0},
+    {"ID": 18, "Type": "variation", "Name": "Orphan", "Regular price": "1"},
     {"ID": 14, "Type": "simple, virtual", "Name": "Song", "Regular price": "3", "Sale price": "2"}
     | {"Date sale price ends": "2001-01-31 23:59:59", "Meta: _cost": "0.77"},
     {"ID": 15, "Type": "simple", "SKU": "DRAFT", "Name": "Draft", "Published": "'-1"},
@@ -226,7 +234,10 @@ def test_a_home_made_sheet(shop, load, catalogue):
         "002,Quần cũ,1,,,,,,,\n002,Quần,Liên hệ,,,,,,Hết hàng,\nTổng cộng,,3.639.001,,,,,,,\n",
     )
     assert (report.errors, report.ignored_columns) == ([], ["Giá nhập", "Nhà cung cấp"])
-    assert [(warning.row, warning.message[:13]) for warning in report.warnings] == [(3, "Row 4 repeats")]
+    assert {warning.row: warning.message[:13] for warning in report.warnings} == {
+        3: "Row 4 repeats",
+        5: "This looks li",
+    }
     shirt, trousers = catalogue(shop).values()
     assert (shirt.sku, shirt.name, shirt.price, shirt.list_price) == ("001", "Áo thun", 3639000, 4000000)
     assert (shirt.categories, shirt.sold) == (["Nữ > Áo"], 1200)
@@ -246,7 +257,8 @@ def test_without_a_sku_column_a_new_price_updates_and_does_not_duplicate(shop, i
 def test_unknown_json_fields_are_listed_and_left_out(other_shop, load, catalogue):
     report = load(
         other_shop,
-        '{"products": [{"id": 5, "title": "Tee", "cost": 7.77, "variants": [{"sku": "a", "price": "$5", "cost": 7.77}]}]}',
+        '{"products": [{"id": 5, "title": "Tee", "cost": 7.77, '
+        '"variants": [{"sku": "a", "price": "$5", "cost": 7.77}]}]}',
     )
     assert report.ignored_columns == ["cost", "variants.cost"]
     assert offers(catalogue(other_shop)["5"]) == [("a", 5, None, None)]

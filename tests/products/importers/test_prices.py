@@ -64,6 +64,7 @@ def test_no_price(cell):
         ("EUR", ["1,299"], "ambiguous"),
         ("USD", ["1,299", "12,50", "12.50"], "ambiguous"),
         ("VND", ["12.5", "199.000"], "fraction"),
+        ("VND", [199.0, "1.250.000"], "may have shrunk"),
         ("VND", ["$12.50"], r"in \$, and the shop sells in VND"),
         ("USD", ["549.00 PKR"], "in PKR"),
         ("USD", ["CA$5"], "in CA"),
@@ -78,6 +79,7 @@ def test_refusals(currency, column, cause):
         read(currency, *column)
 
 
-def test_a_currency_in_the_header_counts():
+@pytest.mark.parametrize("header", ["Price (USD)", "price_usd"])
+def test_a_currency_in_the_header_counts(header):
     with pytest.raises(Refusal, match="in USD"):
-        read("VND", "12", header="Price (USD)")
+        read("VND", "12", header=header)

@@ -43,6 +43,16 @@ def test_ways_to_address_one_variant(shop, imported, file):
     assert (len(products), products["T"].name, sizes(products["T"])) == (3, "Tee", [(100, 1), (100, 7)])
 
 
+def test_a_product_and_one_of_its_variants_in_one_file_keep_the_other_variants(shop, imported):
+    tee = imported(shop, "sku,name,stock\nT,Shirt,\nT-M,Shirt M,7\n")["T"]
+    assert (tee.name, sizes(tee)) == ("Shirt", [(100, 1), (100, 7)])
+
+
+def test_replace_deletes_nothing_when_a_skipped_row_could_be_any_product(shop, load):
+    report = load(shop, '{"sku": "T"}\n{"sku": "M", broken}\n', replace=True, skip_invalid=True)
+    assert (report.deleted, ProductRepository(shop).count()) == (0, 3)
+
+
 def test_a_variant_sku_of_two_products_is_not_guessed(shop, load):
     ProductRepository(shop).upsert([{"sku": "U", "name": "Vest", "variants": [{"sku": "T-S"}]}])
     assert "share the SKU" in load(shop, "sku,stock\nT-S,1\n").errors[0].message
