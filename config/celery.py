@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 INDEXING_QUEUE = "indexing"
 JOBS_QUEUE = "jobs"
-BROKER_REST_SECONDS = 2.0
+REST_SECONDS = 2.0  # after a failure, so that an outage neither slows every write nor floods the log
 
 Sweep = TypeVar("Sweep", bound=Callable[[], Any])
 
@@ -51,7 +51,7 @@ def wake(task: Any, *args: object) -> bool:
     try:
         task.apply_async(args, retry=False)
     except Exception as error:
-        _broker_rests_until = monotonic() + BROKER_REST_SECONDS
+        _broker_rests_until = monotonic() + REST_SECONDS
         logger.warning("The broker did not take %s, so a sweep will find the work: %s", task.name, error)
         return False
     return True
@@ -69,6 +69,7 @@ def _repeat(seconds: float, sweep: Callable[[], Any]) -> None:
             sweep()
         except Exception:
             logger.exception("The sweep %s failed, and will run again.", sweep.__name__)
+            _stopping.wait(REST_SECONDS)
         close_old_connections()
         _stopping.wait(seconds)
 

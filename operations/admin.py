@@ -12,6 +12,7 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 from django.utils.translation import gettext_lazy as _
 
+from config.errors import Unavailable
 from products import outbox
 from products.models import ImportJob, OutboxEntry
 from products.repository import ProductRepository
@@ -72,7 +73,10 @@ class ShopAdmin(MemberAdmin):
 
     @admin.display(description=_("index size"))
     def index(self, shop: Shop) -> str:
-        return filesizeformat(index_size(shop))
+        try:
+            return filesizeformat(index_size(shop))
+        except Unavailable:
+            return "?"  # the other columns matter most while OpenSearch is down
 
     @admin.display(description=_("indexing lag"), ordering="oldest_write")
     def lag(self, shop: Shop) -> Any:

@@ -157,13 +157,14 @@ class OpenSearch(Service):
         home = os.environ.get("SHELFRANK_TEST_OPENSEARCH_HOME")
         self.home = Path(home or pytest.skip("Set SHELFRANK_TEST_OPENSEARCH_HOME or SHELFRANK_TEST_OPENSEARCH_URL"))
         shutil.copytree(self.home / "config", self.folder / "config")
-        # The stock options log garbage collection into the distribution's own folder.
-        (self.folder / "config" / "jvm.options").write_text(
-            "-Xms1g\n-Xmx1g\n-XX:+UseSerialGC\n-XX:TieredStopAtLevel=1\n"
-        )
+        # The stock options log garbage collection into the distribution's own folder, which may be read-only.
+        options = self.folder / "config" / "jvm.options"
+        options.write_text(options.read_text().replace("logs/", f"{self.folder}/"))
 
     def environment(self):
-        return {**os.environ, "HOME": str(self.folder), "OPENSEARCH_PATH_CONF": str(self.folder / "config")}
+        own = {"HOME": str(self.folder), "OPENSEARCH_PATH_CONF": str(self.folder / "config")}
+        # The quick compiler alone starts the node sooner.
+        return {**os.environ, **own, "OPENSEARCH_JAVA_OPTS": "-XX:TieredStopAtLevel=1"}
 
     def command(self):
         options = {
