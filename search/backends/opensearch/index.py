@@ -63,8 +63,7 @@ class OpenSearchIndex:
 
     def rebuild(self, documents: Iterable[Document]) -> None:
         builds = self._builds()
-        live = [name for name, is_live in builds.items() if is_live]
-        newest = max(map(_generation_of, live), default=0)
+        newest = _generation_in_use(builds)
         for abandoned in (name for name in builds if _generation_of(name) > newest):
             self._delete(abandoned)
         generation = max(newest + 1, _microseconds())
@@ -72,7 +71,7 @@ class OpenSearchIndex:
         # Written through an alias, which, unlike an index, a bulk request cannot create anew if it is deleted.
         self._cluster.request("PUT", f"/{build}", INDEX_BODY | {"aliases": {draft: {}}})
         self._write(draft, generation, documents, ())
-        actions = [{"remove": {"index": name, "alias": self._alias}} for name in live]
+        actions = [{"remove": {"index": name, "alias": self._alias}} for name, in_use in builds.items() if in_use]
         actions += {"remove": {"index": build, "alias": draft}}, {"add": {"index": build, "alias": self._alias}}
         self._cluster.request("POST", "/_aliases", {"actions": actions})
         self.maintain()
@@ -80,7 +79,7 @@ class OpenSearchIndex:
     def maintain(self) -> None:
         """Deletes the indexes that rebuilds replaced, once no cursor or PIT reads them."""
         builds = self._builds()
-        newest = max((_generation_of(name) for name, is_live in builds.items() if is_live), default=0)
+        newest = _generation_in_use(builds)
         if retired := [name for name in builds if _generation_of(name) < newest]:
             pits = self._open_pits()
             for name in retired:
@@ -94,7 +93,11 @@ class OpenSearchIndex:
         return self.reader().documents()
 
     def size_in_bytes(self) -> int:
-        return sum(stats["primaries"]["store"]["size_in_bytes"] for stats in self._statistics("store").values())
+        """Of the index in use, without its replica."""
+        with suppress(Missing):
+            statistics = self._cluster.request("GET", f"/{self._alias}/_stats/store")
+            return int(statistics["_all"]["primaries"]["store"]["size_in_bytes"])
+        return 0
 
     def drop(self) -> None:
         for name in self._builds():
@@ -172,12 +175,8 @@ class OpenSearchIndex:
         return {name: self._alias in index["aliases"] for name, index in indexes.items()}
 
     def _open_pits(self) -> dict[str, int]:
-        indexes = self._statistics("search")
+        indexes = self._cluster.request("GET", f"/{self._alias}.*/_stats/search")["indices"]
         return {name: stats["total"]["search"]["point_in_time_current"] for name, stats in indexes.items()}
-
-    def _statistics(self, group: str) -> Json:
-        indexes: Json = self._cluster.request("GET", f"/{self._alias}.*/_stats/{group}")["indices"]
-        return indexes
 
     def _delete(self, name: str) -> None:
         self._cluster.request("DELETE", f"/{name}", ignore_unavailable="true")
@@ -193,6 +192,10 @@ def _gone() -> SnapshotGone:
 
 def _generation_of(build: str) -> int:
     return int(build.rpartition(".")[2])
+
+
+def _generation_in_use(builds: dict[str, bool]) -> int:
+    return max((_generation_of(name) for name, in_use in builds.items() if in_use), default=0)
 
 
 def _microseconds() -> int:
