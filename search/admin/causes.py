@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from search.ranking.config import Rule
-from search.ranking.reading import Reading
+from search.ranking.reading import Reading, Word
 from search.relevance.diagnosis import SCANNED, Diagnosis, Obstacle
 from search.shopper.types import SearchParams
 from search.text.analysers import PLAIN, STEMS
@@ -19,6 +19,7 @@ class Cause(NamedTuple):
     kind: str
     sentence: str
     rule: Rule | None = None
+    advice: tuple[str, ...] = ()
     typed: str = ""  # the words that a synonym should start from
     suggestions: tuple[str, ...] = ()  # and those of the product's name that it could lead to
 
@@ -30,7 +31,9 @@ def causes(shop: Shop, params: SearchParams, diagnosis: Diagnosis) -> list[Cause
         cause = Cause(obstacle.kind, _sentence(obstacle, params, reading), obstacle.rule)
         if obstacle.words and params.ranking == "default":
             cause = cause._replace(
-                typed=_first_run(obstacle, reading), suggestions=_suggestions(shop, diagnosis.name, params.q)
+                advice=tuple(map(_advice, obstacle.words)),
+                typed=_first_run(obstacle, reading),
+                suggestions=_suggestions(shop, diagnosis.name, params.q),
             )
         found.append(cause)
     return found
@@ -85,6 +88,18 @@ def _filter_sentence(name: str, params: SearchParams, reading: Reading) -> str:
         name, (_("The %(name)s filter removes it: it does not have %(values)s."), params.attributes.get(attribute, ()))
     )
     return sentence % {"name": attribute, "values": ", ".join(f"“{value}”" for value in values)}
+
+
+def _advice(word: Word) -> str:
+    if word.corrected:
+        sentence = _("“%(typed)s” was taken for a misspelling of “%(read)s”. A synonym stops that.")
+    elif word.products:
+        sentence = _(
+            "Other products have “%(typed)s” (%(count)d). If it is true of this one, add it to its name or tags."
+        )
+    else:
+        sentence = _("No product has “%(typed)s”, so a synonym is probably the fix.")
+    return sentence % {"typed": word.typed, "read": word.spelt, "count": word.products}
 
 
 def _first_run(obstacle: Obstacle, reading: Reading) -> str:

@@ -1,6 +1,6 @@
 """The facet editor: a row for each attribute. Rows that are given one name become one filter."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
@@ -54,8 +54,9 @@ def _values_by_attribute(shop: Shop) -> dict[str, list[str]]:
     request = SearchRequest(MatchAll(), size=0, facets=(TermsFacet(field="attributes", size=SCANNED_VALUES),))
     [buckets] = SearchRepository(shop).search(request).facets
     assert isinstance(buckets, Buckets)
-    values = defaultdict(list)
-    for term, _products in buckets.counts:
+    values, uses = defaultdict(list), Counter[str]()
+    for term, products in buckets.counts:
         name, _separator, value = str(term).partition(ATTRIBUTE_SEPARATOR)
         values[name].append(value)
-    return values
+        uses[name] += products
+    return {name: values[name] for name, _uses in uses.most_common()}

@@ -26,8 +26,8 @@ from search.relevance.live import fresh_config
 from search.repository import ACTIVE, SearchRepository
 from search.shopper.search import search
 from search.shopper.types import ProductHit, SearchParams
-from search.storefront.explain import explanation_html, score_bar_html
-from search.text.analysers import STEMS
+from search.storefront.explain import explanation_html, score_bar_html, spellings_of
+from search.storefront.formats import Formats, formats_for
 from tenants.models import Shop
 
 HITS = 20
@@ -38,6 +38,7 @@ class Row(NamedTuple):
     position: int
     hit: ProductHit
     grade: int | None
+    price: str
     bar: str = ""
     reasons: str = ""
     plots: Plots | None = None
@@ -50,12 +51,15 @@ def order(request: HttpRequest, shop: Shop) -> HttpResponse:
     page = search(shop, replace(params, offset=offset, explain=True), config)
     plan, grades = page.plan, grades_for(shop, params.q)
     scale = max((hit.score for hit in page.hits), default=0.0)
+    formats = formats_for(shop.language, shop.currency)
     request_as_run = SearchRequest(where(plan.query, ACTIVE, *plan.filters.values()), HITS, similarity=plan.similarity)
     context = {
         "params": params,
         "page": page,
         "version": config.version,
-        "rows": [_explained(n, hit, grades, scale, plan.reading) for n, hit in enumerate(page.hits, offset + 1)],
+        "rows": [
+            _explained(n, hit, grades, scale, plan.reading, formats) for n, hit in enumerate(page.hits, offset + 1)
+        ],
         "legend": _legend(page.hits),
         "grades": GRADES,
         "actions": ACTIONS,
@@ -83,18 +87,16 @@ def quality(request: HttpRequest, shop: Shop) -> HttpResponse:
     return render_page(request, shop, "workbench/parts/quality.html", "", context)
 
 
-def _explained(position: int, hit: ProductHit, grades: Grades, scale: float, reading: Reading) -> Row:
-    grade = grades.get(hit.document.sku)
+def _explained(position: int, hit: ProductHit, grades: Grades, scale: float, reading: Reading, formats: Formats) -> Row:
+    row = Row(position, hit, grades.get(hit.document.sku), formats.price(hit.price) if hit.price else "")
     if hit.explanation is None:
-        return Row(position, hit, grade)
-    spellings = {
-        term: word.text if word.corrected else word.typed for word in reading.words for term in STEMS.terms(word.text)
-    }
+        return row
+    spellings = spellings_of(reading)
     plots = strongest_term_plots(hit.explanation)
     if plots:
         plots = plots._replace(term=" ".join(spellings.get(term, term) for term in plots.term.split()))
     reasons = explanation_html(hit.explanation, scale, spellings)
-    return Row(position, hit, grade, score_bar_html(hit.explanation, scale), reasons, plots)
+    return row._replace(bar=score_bar_html(hit.explanation, scale), reasons=reasons, plots=plots)
 
 
 def _legend(hits: Iterable[ProductHit]) -> dict[str, str]:

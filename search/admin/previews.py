@@ -34,6 +34,7 @@ class Side(NamedTuple):
     total: int
     rows: list[Placed]
     ndcg: float | None
+    corrected_query: str | None
 
 
 class Preview(NamedTuple):
@@ -48,7 +49,9 @@ class Preview(NamedTuple):
 
 def preview(shop: Shop, params: SearchParams, live: RankingConfig, draft: RankingConfig) -> Preview:
     params, grades = replace(params, size=TRACKED), grades_for(shop, params.q)
-    before, after = search(shop, params, live), search(shop, params, draft)
+    before = search(shop, params, live)
+    # Reading the words again would first compile all of the draft's synonyms.
+    after = search(shop, params, draft, before.plan.reading if draft.synonyms is live.synonyms else None)
     return Preview(params.q, _side(before, after, grades), _side(after, before, grades))
 
 
@@ -56,4 +59,4 @@ def _side(page: SearchPage, other: SearchPage, grades: Grades) -> Side:
     elsewhere = {hit.document.sku: position for position, hit in enumerate(other.hits, 1)}
     skus = [hit.document.sku for hit in page.hits[:DEPTH]]
     rows = [Placed(n + 1, page.hits[n], elsewhere.get(sku), grades.get(sku)) for n, sku in enumerate(skus)]
-    return Side(page.total, rows, score_query("", skus, grades).ndcg if grades else None)
+    return Side(page.total, rows, score_query("", skus, grades).ndcg if grades else None, page.corrected_query)

@@ -17,13 +17,14 @@ ACTIONS = {"pins": _("Pin"), "boost": _("Boost"), "bury": _("Bury"), "hide": _("
 ALTERNATIVES = {
     "synonym": _("synonym"),
     "spelling": _("close spelling"),
+    "typo": _("close spelling"),
     "completion": _("completion"),
     "prefix": _("completion"),
     "code": _("code"),
 }
 
 SIMILARITIES = {
-    "bm25": _("BM25: rare words and short texts count more"),
+    "bm25": _("BM25: the usual choice"),
     "tf_idf": _("TF-IDF: rare words count more"),
     "diminishing": _("Diminishing: each repeat counts less"),
     "capped_count": _("Capped count: up to five repeats count"),
@@ -69,6 +70,9 @@ SETTINGS = {
     "phrase_weight": Described(SIGNALS["phrase"], _("Favours names with the words side by side, as typed.")),
     "exact_weight": Described(SIGNALS["exact"], _("Favours the same accents and word endings.")),
     "first_word_weight": Described(SIGNALS["first_word"], _("Favours names that begin as the search does.")),
+    "lead_weight": Described(_("Early in the name"), _("Favours names with the words among their first few.")),
+    "last_word_weight": Described(_("End of the name"), _("Favours “desk lamp” over “lamp shade” for “lamp”.")),
+    "coverage_weight": Described(SIGNALS["coverage"], _("When no product has every word, favours those with most.")),
     "head_weight": Described(SIGNALS["head"], _("Favours “lamp” over “shade for a lamp”.")),
     "sold_weight": Described(SIGNALS["sold"], _("Favours best sellers among similar matches.")),
     "freshness_weight": Described(SIGNALS["freshness"], _("Favours new products. 0 turns it off.")),
@@ -107,7 +111,9 @@ def changes(before: Profile, after: Profile) -> list[Change]:
 
 
 def signal_label(signal: str, field: str = "") -> str:
-    return str((WORDS_IN.get(field) if signal == "text" else None) or SIGNALS.get(signal, signal))
+    if signal == "text" and field in WORDS_IN:
+        return str(WORDS_IN[field])
+    return str(SIGNALS[signal]) if signal in SIGNALS else signal
 
 
 def _shown(value: float | str) -> str:

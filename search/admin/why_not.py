@@ -115,7 +115,11 @@ def _ranked(
     """Compares the product with the named one, or else with the first other product that is not pinned."""
     page, repository = search(shop, replace(params, size=DEPTH), config), SearchRepository(shop)
     others = [(n, hit) for n, hit in enumerate(page.hits, 1) if hit.document != diagnosis.document]
-    context: dict[str, Any] = {"standing": standing(params, diagnosis, page.total), "others": others}
+    context: dict[str, Any] = {
+        "standing": standing(params, diagnosis, page.total),
+        "others": others,
+        "by_score": params.sort == "relevance" and not diagnosis.pinned,
+    }
     rival = next((hit.document for _position, hit in others if not hit.pinned), None)
     if rival_sku:
         rival = repository.documents([rival_sku]).get(rival_sku)

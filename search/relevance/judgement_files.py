@@ -75,11 +75,10 @@ def _grades(row: Cells, *, escaped: bool) -> Iterator[tuple[str, str, int]]:
         raise Refusal(
             _("Give columns named query, sku and grade, or objects such as %(example)s.") % {"example": example}
         )
-    query = cells.text(known["query"])
+    query = _unescaped(cells.text(known["query"])) if escaped else cells.text(known["query"])
     for sku, grade in ratings.items():
-        texts = (_unescaped(query), cells.key(sku)) if escaped else (query, sku)
         digits = _WHOLE_NUMBER.fullmatch(cells.text(grade).strip())
-        yield checked_judgement(*texts, int(digits[1]) if digits else -1)
+        yield checked_judgement(query, cells.key(sku) if escaped else sku, int(digits[1]) if digits else -1)
 
 
 def _unescaped(cell: str) -> str:

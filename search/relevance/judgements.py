@@ -1,6 +1,6 @@
 """A shop's judgements: how well each product answers a query."""
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -14,6 +14,12 @@ from search.repository import SearchRepository
 from search.text.spelling import normalise
 from tenants.models import Shop
 from tenants.scope import shop_scope
+
+# The ORM would take several times as long, and on SQLite every shop's writes wait meanwhile.
+_UPSERT = """
+    INSERT INTO relevance_judgement (shop_id, query, sku, grade, generated) VALUES (%s, %s, %s, %s, %s)
+    ON CONFLICT (shop_id, query, sku) DO UPDATE SET grade = excluded.grade, generated = excluded.generated
+"""
 
 
 def query_key(query: str) -> str:
@@ -42,21 +48,12 @@ def judgements_of(shop: Shop) -> QuerySet[Judgement]:
 def add_judgements(shop: Shop, judgements: Judgements, *, generated: bool = False, replace: bool = False) -> None:
     """Adds all of them or none. A product that already has a grade for the query takes the new one."""
     checked = (checked_judgement(query, *graded) for query, grades in judgements.items() for graded in grades.items())
-    rows = {
-        (query, sku): Judgement(shop=shop, query=query, sku=sku, grade=grade, generated=generated)
-        for query, sku, grade in checked
-    }
+    rows = [(shop.pk, *judgement, generated) for judgement in checked]
     stored = judgements_of(shop)
-    with transaction.atomic():
+    with transaction.atomic(), connection.cursor() as cursor:
         if replace:
             stored.delete()
-        stored.bulk_create(
-            rows.values(),
-            batch_size=2000,
-            update_conflicts=True,
-            unique_fields=["shop", "query", "sku"],
-            update_fields=["grade", "generated"],
-        )
+        cursor.executemany(_UPSERT, rows)
         check_count(stored.count(), limits.JUDGEMENTS, "judgements")
         check_count(judged_queries(shop).count(), limits.JUDGED_QUERIES, "queries")
 

@@ -68,14 +68,24 @@ def changing(shop: Shop) -> Iterator[None]:
 @Memo
 def _current(key: _ShopKey) -> RankingConfig:
     with shop_scope(key.shop):
-        return _load(key, Revision.objects.values_list("token", flat=True).first())
+        revision, loaded = Revision.objects.values_list("token", flat=True).first(), _last_loaded(key)
+        if (config := loaded.get(revision)) is None:
+            config = _load(key.shop)
+            loaded.clear()
+            loaded[revision] = config
+    return config
 
 
 @lru_cache(maxsize=limits.OPEN_SHOPS)
-def _load(key: _ShopKey, _revision: UUID | None) -> RankingConfig:
+def _last_loaded(_key: _ShopKey) -> dict[UUID | None, RankingConfig]:
+    """Holds one config for each recent shop, under its revision."""
+    return {}
+
+
+def _load(shop: Shop) -> RankingConfig:
     newest = ProfileVersion.objects.order_by("number").last()
     return RankingConfig(
-        profile=stored_profile(key.shop, newest.values if newest else {}),
+        profile=stored_profile(shop, newest.values if newest else {}),
         version=newest.number if newest else 0,
         synonyms=tuple(row.as_config() for row in Synonym.objects.order_by("pk")),
         rules=tuple(row.as_config() for row in Rule.objects.order_by("pk")),

@@ -30,7 +30,8 @@ def join_terms(terms: Iterable[str]) -> str:
 
 
 def read_synonyms(shop: Shop, path: Path) -> list[SynonymSet]:
-    source, synonyms = list_source(shop, path), []
+    source = list_source(shop, path)
+    synonyms: list[SynonymSet] = []
     with source.open_text(source.encoding()) as lines:
         for number, line in enumerate(map(str.strip, lines), 1):
             if line.strip(",") and not line.startswith("#"):

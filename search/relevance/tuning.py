@@ -20,10 +20,11 @@ from tenants.models import Shop
 
 MINIMUM_QUERIES = 20
 TRIALS = 100
-SEARCH_SECONDS = 150.0
+SEARCH_SECONDS = 120.0
 
 _SPAN = 5  # each number is tried from a fifth of its default to five times it
 _FIRST_LOOK = 100  # queries; a trial is looked at again each time that their number doubles
+_TRIFLE = 0.0005  # of NDCG
 _GRADED_QUERIES = 10  # fewer with grades that differ cannot show whether grades are random
 
 Verdict = Literal["proposed", "no_gain", "random_grades"]
@@ -76,7 +77,7 @@ def tune(
     # The best of many trials flatters itself, so a doubtful lead is not worth leaving a known profile for.
     if paired_gain(trainer.ndcgs(start), trainer.ndcgs(best)).low <= 0:
         best = start
-    best = trainer.undo_idle_changes(best, config.profile, lambda share: progress(0.8 + 0.15 * share))
+    best = trainer.undo_idle_changes(best, config.profile, default, lambda share: progress(0.8 + 0.15 * share))
 
     scores = {profile: evaluator.scores(held_out, profile) for profile in {config.profile, default, best}}
     comparison = compare(scores[config.profile], scores[best])
@@ -128,18 +129,20 @@ class _Trainer:
             best, tried = profile if gain > 0 else best, tried + 1
         return best, tried
 
-    def undo_idle_changes(self, best: Profile, live: Profile, progress: Progress) -> Profile:
+    def undo_idle_changes(self, best: Profile, live: Profile, default: Profile, progress: Progress) -> Profile:
         """Leaves a setting as the shop has it, unless the judgements speak for changing it."""
         for done, name in enumerate(Profile.__struct_fields__):
             progress(done / len(Profile.__struct_fields__))
             undone = replace(best, **{name: getattr(live, name)})
-            if self.gain(undone, best) >= 0:
+            gain = self.gain(undone, best)
+            # A default is worth a trifle to keep. The shop's own value may be the fault, so it must earn its place.
+            if gain == 0 or gain > (-_TRIFLE if getattr(live, name) == getattr(default, name) else _TRIFLE):
                 best = undone
         return best
 
 
 def _search_ranges(default: Profile) -> dict[str, tuple[float, float]]:
-    """Freshness is left out: it is the shop's to turn on, and grades do not age."""
+    """A signal that is off by default, such as freshness, is the shop's to turn on."""
     return {
         name: (max(low, usual / _SPAN), min(high, usual * _SPAN))
         for name, (low, high) in PROFILE_RANGES.items()

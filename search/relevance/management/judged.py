@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import Progress as Bar
 
 from products.management.shops import named_shop
+from search.indexing.drain import repair
 from search.relevance.evaluation import Judgements, Progress
 from search.relevance.judgement_files import read_judgements
 from search.relevance.judgements import unknown_products
@@ -32,6 +33,7 @@ class JudgedCommand(BaseCommand):
     def load(self, options: dict[str, Any]) -> tuple[Shop, Judgements]:
         shop = named_shop(options["slug"])
         judgements = read_judgements(shop, options["judgements"])
+        repair(shop)  # there may be no worker to rebuild an index that an upgrade has outdated
         if unknown := unknown_products(shop, judgements):
             self.stderr.write(f"Judged SKUs that are not active products of {shop.slug}: {unknown:,}.")
         return shop, judgements

@@ -1,0 +1,1 @@
+from tests.search.relevance.conftest import home  # noqa: F401
