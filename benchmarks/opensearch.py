@@ -1,6 +1,7 @@
 """OpenSearch as a shop would set it up, with its own analysers and Elasticsearch's BM25."""
 
 import os
+import pwd
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -154,7 +155,7 @@ def start_opensearch(program: Path, folder: Path) -> Iterator[str]:
     variables = {"OPENSEARCH_PATH_CONF": str(config), "OPENSEARCH_JAVA_OPTS": f"-Xms{_HEAP} -Xmx{_HEAP}"}
     options: Json = {"env": {**variables, **os.environ, "HOME": str(folder)}, "cwd": folder}
     if os.geteuid() == 0:  # which OpenSearch refuses
-        options["user"] = "nobody"
+        options |= {"user": "nobody", "group": pwd.getpwnam("nobody").pw_gid, "extra_groups": []}
         for path in (folder, *folder.rglob("*")):
             shutil.chown(path, "nobody")
     url = f"http://127.0.0.1:{port}"
