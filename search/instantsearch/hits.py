@@ -11,6 +11,7 @@ from search.text.highlight import highlight
 from tenants.models import Shop
 
 SNIPPET_WORDS = 10  # Algolia's default
+SNIPPET_SOURCE_CHARACTERS = 5000  # reading all of every long description would outlast the search
 HIGHLIGHTED = ("name", "brand")
 
 
@@ -20,8 +21,7 @@ def hit(shop: Shop, found: ProductHit, search: Search, terms: Collection[str]) -
     shaped["objectID"] = document.sku
     shaped["_highlightResult"] = {name: _marked(getattr(document, name), search, terms) for name in HIGHLIGHTED}
     snippets = {}
-    for wanted in search.attributes_to_snippet:
-        name, _, words = wanted.partition(":")
+    for name, words in dict(wanted.partition(":")[::2] for wanted in search.attributes_to_snippet).items():
         if name in (*HIGHLIGHTED, "description"):
             length = int(words[:4]) if words.isdecimal() else SNIPPET_WORDS
             snippets[name] = _marked(_excerpt(getattr(document, name), terms, length), search, terms)
@@ -54,7 +54,7 @@ def _tagged(text: str, search: Search, analyser: Analyser, terms: Collection[str
 
 
 def _excerpt(text: str, terms: Collection[str], length: int) -> str:
-    words = text.split()
+    words = text[:SNIPPET_SOURCE_CHARACTERS].split()
     first = next((at for at, word in enumerate(words) if any(term in terms for term in STEMS.terms(word))), 0)
     start = max(0, min(first - length // 3, len(words) - length))
     return ("… " if start else "") + " ".join(words[start : start + length]) + (" …" * (start + length < len(words)))

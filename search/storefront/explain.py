@@ -22,8 +22,8 @@ _PLACES = {
 _WORD_SENTENCES = {
     "text": gettext_lazy("Matched %(words)s in %(place)s"),
     "phrase": gettext_lazy("Matched %(words)s as a phrase in %(place)s"),
-    "exact": gettext_lazy("Has %(words)s exactly as typed"),
-    "first_word": gettext_lazy("The name starts with %(words)s"),
+    "exact": gettext_lazy("Has %(words)s in the exact form searched for"),
+    "first_word": gettext_lazy("The name has %(words)s at or near its start"),
     "head": gettext_lazy("The main part of the name has %(words)s"),
     "synonym": gettext_lazy("Matched the synonym %(words)s in %(place)s"),
     "correction": gettext_lazy("Matched the close spelling %(words)s in %(place)s"),
@@ -108,7 +108,7 @@ def _draw(template: str, explanation: Explanation, found: list[Reason], scale: f
 
 def _sentence(signal: str, field: str, parts: list[Part], spellings: dict[str, str]) -> str:
     if signal == "exact":
-        spellings = {}  # these terms are the typed words themselves
+        spellings = {}  # these terms are whole words already
     texts = (" ".join(spellings.get(term, term) for term in part.source.text.split()) for part in parts)
     words = ", ".join(f"“{text}”" for text in dict.fromkeys(texts) if text)
     if not words or signal not in _WORD_SENTENCES:

@@ -101,6 +101,13 @@ def test_a_bad_request_is_told_what_to_change(ask, post):
     assert post(QUERIES, []).status_code == post("/1/events", {"events": [{}]}).status_code == 400
 
 
+def test_hidden_sales_cannot_be_found_by_filtering(ask, other_shop):
+    other_shop.show_sold = False
+    other_shop.save()
+    assert result(ask(query="mug"))["hits"][0]["sold"] is None
+    assert ask(numericFilters=["sold>100"]).status_code == 403
+
+
 def test_a_key_reaches_its_own_shop_only(ask, post, client, shop):
     assert ask(indexName=shop.slug).status_code == 404
     assert post("/1/events", {"events": [{"eventType": "click", "index": shop.slug}]}).status_code == 404
