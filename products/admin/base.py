@@ -19,6 +19,9 @@ def money(amount: Decimal | float | None, shop: Shop) -> str:
 
 
 class OneShopAdmin(ShopOwnedAdmin):
+    class Media:
+        css = {"all": ("workbench/workbench.css", "products/products.css")}
+
     def shop_of(self, request: HttpRequest, role: str = Role.VIEWER) -> Shop:
         """The shop in the address, or else the one that the member was last in."""
         shops = member_shops(request).order_by("name")

@@ -47,6 +47,7 @@ class ImportAdmin(OneShopAdmin):
     ordering = ("-created_at",)
     list_per_page = 20
     actions = None
+    change_list_template = "products/imports.html"
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -148,7 +149,7 @@ def _job_context(job: ImportJob, report: Report) -> dict[str, Any]:
         "counts": [
             (_("New"), report.created, report.examples.get("created")),
             (_("Changed"), report.updated, report.examples.get("updated")),
-            (_("Unchanged"), report.unchanged, None),
+            (_("Unchanged"), report.unchanged, []),
             (_("Deleted"), report.deleted, report.examples.get("deleted")),
         ],
         "preview": [

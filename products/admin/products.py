@@ -49,12 +49,9 @@ class ProductAdmin(OneShopAdmin):
     paginator = CappedPaginator
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    actions_selection_counter = False  # "select all" would mean more than the capped count says
+    list_disable_select_all = True  # "select all" would mean more than the capped count says
     actions = ("activate", "deactivate")
     readonly_fields = ("variant_table",)
-
-    class Media:
-        css = {"all": ("workbench/workbench.css", "products/products.css")}
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.export_view)

@@ -26,7 +26,7 @@ class Source:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        with self.path.open("rb") as file:
+        with self.path.open("rb", buffering=_BLOCK_BYTES) as file:
             earlier, size = self.share_read, self.path.stat().st_size
             self.share_read = lambda: 1.0 if file.closed else file.tell() / max(size, 1)
             try:
