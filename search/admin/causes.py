@@ -1,6 +1,6 @@
 """A diagnosis as sentences, each with its fix."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -32,7 +32,7 @@ def causes(shop: Shop, params: SearchParams, diagnosis: Diagnosis) -> list[Cause
         if obstacle.words and params.ranking == "default":
             cause = cause._replace(
                 advice=tuple(map(_advice, obstacle.words)),
-                typed=_first_run(obstacle, reading),
+                typed=_first_run(shop, obstacle, reading),
                 suggestions=_suggestions(shop, diagnosis.name, params.q),
             )
         found.append(cause)
@@ -102,14 +102,14 @@ def _advice(word: Word) -> str:
     return sentence % {"typed": word.typed, "read": word.spelt, "count": word.products}
 
 
-def _first_run(obstacle: Obstacle, reading: Reading) -> str:
+def _first_run(shop: Shop, obstacle: Obstacle, reading: Reading) -> str:
     """Lacking words that stand together are probably one name for the thing."""
-    run = []
-    for word in reading.words[reading.words.index(obstacle.words[0]) :]:
-        if word not in obstacle.words:
-            break
-        run.append(word.typed)
-    return " ".join(run)
+    start = reading.words.index(obstacle.words[0])
+    run = list(takewhile(obstacle.words.__contains__, reading.words[start:]))
+    if shop.language == "vi" and len(run) == 1:
+        # A syllable alone has other meanings: "quần bò" is jeans, but "bò" is beef.
+        run = list(reading.words[max(0, start - 1) :][:2])
+    return " ".join(word.typed for word in run)
 
 
 def _suggestions(shop: Shop, name: str, query: str) -> tuple[str, ...]:

@@ -1,10 +1,11 @@
 """The rule editor."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import count
 from typing import Any, NamedTuple
 
 from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -26,6 +27,15 @@ from tenants.models import Shop
 
 LISTED_PRODUCTS = 4
 SUGGESTED_CATEGORIES = 500
+
+# Outside these bounds, a time with an offset has no UTC time to store.
+_MOMENT = forms.DateTimeField(
+    required=False,
+    validators=[
+        MinValueValidator(datetime.min.replace(tzinfo=UTC)),
+        MaxValueValidator(datetime.max.replace(tzinfo=UTC)),
+    ],
+)
 
 
 class Line(NamedTuple):
@@ -137,8 +147,8 @@ def _read(form: QueryDict, rule_id: int) -> Rule:
         match="contains" if form.get("match") == "contains" else "exact",
         category=form.get("category", ""),
         pins=tuple(Pin(sku, next(free) if position is None else position) for sku, position in wanted),
-        starts_at=_clean(forms.DateTimeField(required=False), form.get("starts_at", ""), _("From")),
-        ends_at=_clean(forms.DateTimeField(required=False), form.get("ends_at", ""), _("Until")),
+        starts_at=_clean(_MOMENT, form.get("starts_at", ""), _("From")),
+        ends_at=_clean(_MOMENT, form.get("ends_at", ""), _("Until")),
         **{action: tuple(line.sku for line in lines if line.action == action) for action in SKU_LISTS},
     )
 

@@ -143,6 +143,7 @@ def test_the_rule_editor_previews_and_saves(home, editor):
     context = editor.get(f"{BASE}rules/preview/", form).context
     assert [row.hit.document.sku for row in context["preview"].draft.rows[:2]] == ["SHIRT", "SOFA"]
     assert context["unknown"] == ["GONE"]
+    assert editor.post(f"{BASE}rules/new/", form | {"starts_at": "0001-01-01T00:00+14:00"}).status_code == 400
     listed = text(editor.post(f"{BASE}rules/new/", form, follow=True))
     assert "Pin 2 Velvet sofa" in listed and "GONE not in the catalogue Scheduled" in listed
     [rule] = live_config(home).rules

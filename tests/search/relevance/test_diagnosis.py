@@ -31,6 +31,7 @@ def said(shop, sku, q, **filters):
         ("OLD", "lamp", {}, "It is inactive, so shoppers cannot find it."),
         ("SOFA", "Couch", {}, "It lacks the word “Couch”."),
         ("SOFA", "oak desk", {}, "It lacks the words “oak”, “desk”."),
+        ("SOFA", "oak", {"ranking": "classic"}, "It does not match the words of this search."),
         ("LAMP/2", "lamp", {"brands": ("Alder",)}, "The brand filter removes it: its brand is not “Alder”."),
         ("DESK", "lamp", {"categories": ("Living",)}, "The category filter removes it: it is not in “Living”."),
         ("LAMP/2", "lamp", {"price_max": 50}, "The price filter removes it: it has no price in that range."),
@@ -53,6 +54,13 @@ def test_rules_hide_and_pin(home):
     act_on(home, "Lamp", "SOFA", "pins")
     assert said(home, "LAMP/2", "lamp") == "The rule for “lamp” hides it."
     assert said(home, "SOFA", "lamp") == "It is shown at position 1 of 3, because a rule pins it there."
+
+
+def test_a_vietnamese_synonym_is_offered_between_words_and_not_syllables(shop, stock):
+    stock(shop, [{"sku": "J", "name": "Quần jean nam"}, {"sku": "B", "name": "Quần bò nam"}])
+    params = SearchParams(q="quần bò nam")
+    [cause] = causes(shop, params, diagnose(shop, params, live_config(shop), "J"))
+    assert (cause.typed, cause.suggestions[0]) == ("quần bò", "quần jean")
 
 
 def test_writes_that_are_not_indexed_yet(home):
