@@ -6,7 +6,7 @@ import pytest
 
 from scripts.admin_messages import MO_FILE, compiled, refreshed_catalogue, untranslated
 
-PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[.\d]*[sdfgr%]|\{\w*\}|</?\w+")
+PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[.\d]*[sdfgr%]|\{[^}]*\}|</?\w+")
 
 
 @pytest.fixture(scope="module")
