@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from config import limits
 from products.records import Patch, ProductRecord, VariantPatch, VariantRecord, pack
 
 
@@ -39,7 +40,7 @@ def _summary(variants: Sequence[VariantRecord]) -> dict[str, Any]:
     if not variants:
         return {}
     stocks = [variant.stock for variant in variants if variant.stock is not None]
-    summary: dict[str, Any] = {"stock": sum(stocks) if len(stocks) == len(variants) else None}
+    summary: dict[str, Any] = {"stock": min(sum(stocks), limits.QUANTITY) if len(stocks) == len(variants) else None}
     # A variant with no price of its own reads the product's, which must then stay.
     if all(variant.price is not None for variant in variants):
         summary["price"] = min((variant.price for variant in variants if variant.price), default=variants[0].price)

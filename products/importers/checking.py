@@ -16,7 +16,7 @@ from products.importers.assembly import Assembler, Fault
 from products.importers.formats.text import source_for
 from products.importers.reading import FileReader
 from products.importers.report import Problem, Report
-from products.importers.rows import OFFER_FIELDS, Role, Row, Spool
+from products.importers.rows import MOST_ROWS, OFFER_FIELDS, Role, Row, Spool
 from products.merging import merged
 from products.models import SavedMapping
 from products.records import Patch, ProductRecord
@@ -28,7 +28,6 @@ from tenants.scope import shop_scope
 
 _READING_SHARE = 0.7
 _SHOWN = 8
-_MOST_ROWS = 10 * limits.VARIANTS
 _SYNC_FIELDS = {*OFFER_FIELDS, "name", "status"}
 
 
@@ -92,9 +91,6 @@ class Check:
             return False
         return True
 
-    def _rows_of(self, key: str) -> list[Row]:
-        return self._spool.rows(self._spool.groups.get(key, [])[-_MOST_ROWS:])
-
     def _regroup(self) -> None:
         """Files rows under the product that they belong to, where their own key is not its SKU."""
         for alias, sku in (pair for reader in self._readers for pair in reader.aliases.items()):
@@ -112,7 +108,7 @@ class Check:
         self._spool.flush()
 
     def _readdress(self, code: str, owners: list[str]) -> None:
-        rows = self._rows_of(code)
+        rows = self._spool.rows(code)
         if any(row.role != Role.SINGLE for row in rows):
             return
         del self._spool.groups[code]
@@ -128,7 +124,7 @@ class Check:
             self._spool.add(owners[0], Row(row.file, row.number, offer, Role.CHANGE, code))  # type: ignore[arg-type]
 
     def _compare(self) -> None:
-        assembler = Assembler(self._readers, self._report, self._rows_of)
+        assembler = Assembler(self._readers, self._report, self._spool.rows)
         report, now, done = self._report, timezone.now(), 0
         for batch in batches(self._spool.groups):
             stored = self._repository.by_sku(batch)
@@ -153,7 +149,7 @@ class Check:
 
     def _patch(self, assembler: Assembler, sku: str, old: ProductRecord | None) -> Patch | None:
         """None: the rows change no product of their own."""
-        rows = self._rows_of(sku)
+        rows = self._spool.rows(sku)
         if sku in self._failed or (sku in self._claimed and not all(row.shown_alone for row in rows)):
             return None
         # A product is imported whole or not at all, so that one bad row cannot take a variant away.
@@ -161,13 +157,11 @@ class Check:
             self._failed.add(sku)
             return None
         try:
-            if len(rows) == _MOST_ROWS:
+            if len(rows) == MOST_ROWS:
                 raise Fault(
                     rows[-1],
                     "sku",
-                    gettext("Over {limit:,} rows share this SKU. Check which column holds it.").format(
-                        limit=_MOST_ROWS
-                    ),
+                    gettext("Over {limit:,} rows share this SKU. Check which column holds it.").format(limit=MOST_ROWS),
                 )
             patch = assembler.patch(sku, rows, old)
             if old is None and "name" not in patch:

@@ -175,7 +175,7 @@ class FileReader:
         if not self.exact:
             self._complete_links(number, fields)
         self._describe(row, values)
-        return self._key(row, values), row
+        return validation.code(self._key(row, values)), row
 
     def _describe(self, row: Row, values: Values) -> None:
         row.role = values.get("role", Role.SINGLE)
@@ -201,7 +201,8 @@ class FileReader:
 
     def _key(self, row: Row, values: Values) -> str:
         sku, parent, variant_sku = values.get("sku", ""), values.get("parent"), values.get("variant_sku")
-        if parent:
+        # Some sheets give a product's own row its own SKU as the parent.
+        if parent and (parent != sku or row.options or row.role == Role.VARIANT):
             row.role, row.code = Role.VARIANT, variant_sku or sku
             return str(parent)
         if variant_sku and row.role == Role.SINGLE and (sku or "name" in row.fields):

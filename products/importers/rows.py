@@ -8,10 +8,12 @@ from typing import Self
 from django.conf import settings
 from msgspec import Struct, msgpack
 
+from config import limits
 from products.records import Patch, pack
 
 # What a row says about one thing for sale, as opposed to the product around it.
 OFFER_FIELDS = ("price", "list_price", "stock", "barcode", "image_url")
+MOST_ROWS = 10 * limits.VARIANTS  # of one product, counting pictures and repeats
 
 
 class Role(IntEnum):
@@ -46,7 +48,8 @@ class Spool:
         self._file = tempfile.TemporaryFile(dir=settings.DATA_DIR, buffering=2**20)  # noqa: SIM115
         self._size = 0
         self._decode = msgpack.Decoder(Row).decode
-        self.groups: dict[str, list[int]] = {}
+        # Most products have one row, and a million lists would keep the garbage collector busy.
+        self.groups: dict[str, int | list[int]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -56,17 +59,30 @@ class Spool:
 
     def add(self, key: str, row: Row) -> None:
         length = self._file.write(pack(row))
-        self.groups.setdefault(key, []).append(self._size << 32 | length)
+        place = self._size << 32 | length
+        if key in self.groups:
+            self._extend(key, [place])
+        else:
+            self.groups[key] = place
         self._size += length
 
     def move(self, key: str, new_key: str) -> None:
         if key in self.groups and key != new_key:
-            self.groups.setdefault(new_key, []).extend(self.groups.pop(key))
+            self._extend(new_key, self._places(key))
+            del self.groups[key]
 
     def flush(self) -> None:
         self._file.flush()
 
-    def rows(self, places: list[int]) -> list[Row]:
+    def rows(self, key: str) -> list[Row]:
         """In the order of the files."""
-        descriptor = self._file.fileno()
-        return [self._decode(os.pread(descriptor, place & 0xFFFFFFFF, place >> 32)) for place in sorted(places)]
+        descriptor, places = self._file.fileno(), sorted(self._places(key)[-MOST_ROWS:])
+        return [self._decode(os.pread(descriptor, place & 0xFFFFFFFF, place >> 32)) for place in places]
+
+    def _places(self, key: str) -> list[int]:
+        places = self.groups.get(key, [])
+        return [places] if isinstance(places, int) else places
+
+    def _extend(self, key: str, more: list[int]) -> None:
+        self.groups[key] = places = self._places(key)
+        places += more

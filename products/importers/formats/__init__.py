@@ -1,4 +1,6 @@
-"""Opens a file by what it holds, whatever its name says."""
+"""Opens a file by what it holds."""
+
+import re
 
 from django.utils.translation import gettext
 
@@ -12,6 +14,7 @@ from products.importers.formats.text import Source
 from products.importers.formats.workbook import read_workbook
 
 _OPENING_CHARACTERS = 200_000
+_JSON_START = re.compile(r"\s*(\{|\[\s*[\[\]{])")  # a sheet's title may start with a bracket too
 
 
 def check_size(size: int) -> None:
@@ -37,11 +40,11 @@ def open_table(source: Source, recognise: Recogniser) -> Table:
     encoding = source.encoding()
     with source.open_text(encoding) as text:
         opening = text.read(_OPENING_CHARACTERS)
-    match opening.lstrip()[:1]:
-        case "":
-            raise Refusal(gettext("The file is empty. Give one with a header row and rows under it."))
-        case "<":
-            return read_feed(source, encoding, opening)
-        case "{" | "[" if opening.lstrip("[ \t\r\n")[:1] in '{]"' or ".json" in source.name.lower():
-            return read_json(source, encoding, opening)
+    start = opening.lstrip()[:1]
+    if not start:
+        raise Refusal(gettext("The file is empty. Give one with a header row and rows under it."))
+    if start == "<":
+        return read_feed(source, encoding, opening)
+    if _JSON_START.match(opening) or source.name.lower().endswith((".json", ".jsonl", ".ndjson")):
+        return read_json(source, encoding, opening)
     return read_delimited(source, encoding, opening, recognise)

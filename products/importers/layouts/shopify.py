@@ -1,4 +1,4 @@
-"""Shopify: a row for each variant or picture, under the product's handle. Haravan and Sapo copy the shape."""
+"""Shopify: a row for each variant or picture, under the product's handle. Sapo has the same shape, in Vietnamese."""
 
 from products.importers import cells
 from products.importers.layouts.layout import Layout, Values
@@ -28,7 +28,7 @@ SHOPIFY = Layout(
     {
         "sku": "handle, url handle, đường dẫn/alias",
         "name": "title, tên sản phẩm",
-        "description": "body, body html, description, nội dung",
+        "description": "body, body html, description, mô tả sản phẩm, nội dung",
         "brand": "vendor, nhãn hiệu",
         "category": "type, custom product type, product category, standardized product type, loại, loại sản phẩm",
         "other_category": "google shopping / google product category",

@@ -14,7 +14,7 @@ _FORMULA_GUARD = re.compile(r"^'(?=[-=+@])")
 
 # A full export keeps this order in every language. Later versions add a GTIN and a low-stock column.
 _OPENING = "id kind sku name status - visibility summary description sale_from sale_until - - in_stock stock"
-_FROM_WEIGHT = "- - - - - - sale_price regular_price category tags - images - - parent members - - url - -"
+_FROM_WEIGHT = "- - - - - - sale_price regular_price category tags - images - - parent grouped - - url - -"
 
 
 def _by_position(headers: Sequence[str], sample: Sequence[Cells]) -> dict[str, str]:
@@ -27,6 +27,9 @@ def _by_position(headers: Sequence[str], sample: Sequence[Cells]) -> dict[str, s
         targets.insert(3, "barcode")
     targets += [*["-"] * (weight - len(targets) - 2), "backorders", "-", *_FROM_WEIGHT.split()]
     found = {header: target for header, target in zip(headers, targets, strict=False) if target != "-"}
+    # Familiar headers in other places mean that columns were chosen or moved.
+    if sum(WOOCOMMERCE.meaning(header)[0] not in ("", target) for header, target in found.items()) > 1:
+        return {}
     # An attribute's four columns carry its number: name, values, visible, global. A download has fewer.
     rest = headers[len(targets) :]
     numbers = [re.sub(r"\D", "", header) if ":" not in header else "" for header in rest]
@@ -77,7 +80,7 @@ def _interpret(values: Values) -> None:
             if values.get(own) is None:
                 values.pop(own, None)
     elif "grouped" in kind:
-        values |= {"role": Role.GROUP, "members": {_key(member): {} for member in values.get("members", ())}}
+        values |= {"role": Role.GROUP, "members": {_key(member): {} for member in values.get("grouped", ())}}
     elif kind:
         values["variants"] = []
 
@@ -127,7 +130,7 @@ WOOCOMMERCE = Layout(
         "tags": "tags, từ khóa, thẻ, schlagwörter, étiquettes, etiquetas",
         "images": "images, hình ảnh, bilder, imágenes",
         "parent": "parent, gốc, cha, übergeordnetes produkt, superior",
-        "members": "grouped products, các sản phẩm theo nhóm",
+        "grouped": "grouped products, các sản phẩm theo nhóm",
         "url": "external url, url ngoài",
         "brand": "brands, brand, thương hiệu, marken, marques, marcas, marchi, merken, бренды",
     },
@@ -143,7 +146,7 @@ WOOCOMMERCE = Layout(
         "brand": lambda cell: next(iter(cells.listed(cell, ",")), ""),
         "category": lambda cell: cells.paths(cell, ","),
         "tags": lambda cell: cells.listed(cell, ","),
-        "members": lambda cell: cells.listed(cell, ","),
+        "grouped": lambda cell: cells.listed(cell, ","),
     },
     interpret=_interpret,
     exports_orphans=True,

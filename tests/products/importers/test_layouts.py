@@ -110,6 +110,12 @@ def test_woocommerce_in_any_language(other_shop, imported, translated):
     assert b"0.77" not in pack(products)
 
 
+def test_woocommerce_columns_that_were_moved_are_read_by_name(other_shop, imported):
+    headers = [*WOO_HEADERS[:24], "Cost", *WOO_HEADERS[24:]]
+    row = {"Type": "simple", "SKU": "A", "Name": "Tea", "Cost": "1", "Regular price": "5"}
+    assert imported(other_shop, as_csv([headers, [row.get(header, "") for header in headers]]))["A"].price == 5
+
+
 def test_woocommerce_in_vietnamese_with_few_columns(shop, imported):
     sheet = "Loại,Mã sản phẩm,Tên,Đã đăng,Giá khuyến mãi,Giá bán thường\nsimple,A,Áo,1,90000,120000\n"
     product = imported(shop, sheet)["A"]
