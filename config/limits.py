@@ -32,6 +32,7 @@ DSL_TERMS = 65_536  # values in one `terms` or `ids`
 DSL_RATED_REQUESTS = 1000  # in one `_rank_eval`
 DSL_TEXT_CHARACTERS = 10_000  # in one text to analyse or one term
 DSL_SORT_KEYS = 10
+DSL_EXPLAINED_CLAUSES = 50_000  # hits x clauses in one explained search
 DSL_BUCKETS = 65_000
 FUZZY_EXPANSIONS = 50
 OPEN_PITS = 300  # per shop

@@ -27,6 +27,7 @@ class _Candidate(NamedTuple):
     cost: float
     products: int
     doubtful: bool  # as likely to be another word altogether, unless the rest of the query bears it out
+    all_usual: bool = True
 
 
 def corrected(catalogue: Catalogue, words: Sequence[Word], at: int) -> Word | None:
@@ -47,9 +48,9 @@ def corrected(catalogue: Catalogue, words: Sequence[Word], at: int) -> Word | No
         if word.products or word.spelt != word.text:
             convincing = paired > _RARER * paired_as_typed or not candidate.doubtful
         else:
-            convincing = not candidate.doubtful or paired or (company and together)
+            convincing = not candidate.doubtful or paired or (together if company else candidate.all_usual)
         if convincing:
-            fit = 0.5 * log(candidate.products) + log1p(10 * together) + log1p(10 * paired) - candidate.cost
+            fit = log(candidate.products) + log1p(10 * together) + log1p(10 * paired) - candidate.cost
             options.append((fit, candidate.spelt, products))
     if not options:
         return None
@@ -72,7 +73,10 @@ def _candidates(catalogue: Catalogue, word: Word) -> list[_Candidate]:
                 cost = _USUAL_SLIP_COST * slips + _EDIT_COST * (edits - slips) + _OTHER_START_COST * (text[0] != near[0])
                 # Two long words are seldom this alike by chance; two short ones often are.
                 safe = len(text) + slips > 4 * edits + (2 if word.products else word.spelt != text)
-                found.append(_Candidate(near, cost, products, doubtful=not safe or word.products > _RARER))
+                other_start = text[0] != near[0]
+                if (word.products > _RARER and (other_start or not slips)) or (not safe and edits - slips + other_start > 1):
+                    continue
+                found.append(_Candidate(near, cost, products, doubtful=not safe or word.products > _RARER, all_usual=slips == edits))
         if any(each.products >= _RARER for each in found) or (found and edits > 1):
             break
     return found

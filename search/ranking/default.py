@@ -37,7 +37,7 @@ OUT_OF_STOCK = Function(weight=0.5, filter=Range("in_stock", high=0), signal="st
 _CODE_PART_WEIGHT = 0.3
 _CODE_SCORE = 1000.0  # more than words can add up to
 _ACCENT_FACTOR = 3.0  # another accent makes another word; another ending seldom does
-_ALTERNATIVE_WEIGHTS = {"synonym": 0.7, "spelling": 0.9, "typo": 0.9, "completion": 0.8, "prefix": 0.3, "code": 0.6}
+_ALTERNATIVE_WEIGHTS = {"synonym": 0.7, "spelling": 0.8, "typo": 0.9, "completion": 0.8, "prefix": 0.3, "code": 0.6}
 _ALTERNATIVE_SIGNALS = {"synonym": "synonym", "spelling": "correction", "typo": "correction", "code": "code"}
 _ALL_WORDS_BONUS = 10.0  # part of the "diminishing" similarity's definition
 
@@ -119,12 +119,13 @@ class _TextScore:
 
     def _word(self, at: int) -> Query:
         word = self._reading.words[at]
-        own = either(*self._terms(word.text, at, 1.0, "correction" if word.corrected else ""))
+        own = either(*self._terms(word.text, at, word.share, "correction" if word.corrected else ""))
         others = [self._alternative(each, at) for each in self._reading.alternatives if each.start <= at < each.end]
         return DisMax((own, *others)) if others else own
 
     def _alternative(self, alternative: Alternative, at: int) -> Query:
         weight, signal = _ALTERNATIVE_WEIGHTS[alternative.kind], _ALTERNATIVE_SIGNALS.get(alternative.kind, "")
+        weight *= self._reading.words[at].share
         if alternative.kind in ("code", "prefix"):
             start = alternative.words[0]
             return Constant(
@@ -156,7 +157,7 @@ class _TextScore:
                 continue
             if word.spelt != word.text:
                 weight, term = _ACCENT_FACTOR * profile.exact_weight, PLAIN.term(word.spelt)
-                yield Term("name", term, weight * profile.name_weight, rarity, "exact")
+                yield Term("name", term, weight * profile.name_weight, signal="exact")
                 yield Term("labels", term, weight * profile.category_weight, rarity, "exact")
                 yield Term("description", term, weight * profile.description_weight, rarity, "exact")
             else:
@@ -192,4 +193,4 @@ class _TextScore:
             yield Constant(every, _ALL_WORDS_BONUS * needed, "coverage", "has every word", reading.text)
         else:
             for word, has in clauses:
-                yield Constant(has, self._profile.coverage_weight * self.unit, "coverage", f'has "{word.spelt}"', word.spelt)
+                yield Constant(has, self._profile.coverage_weight * self.unit * word.share, "coverage", f'has "{word.spelt}"', word.spelt)

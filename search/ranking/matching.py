@@ -56,6 +56,11 @@ def has_each(words: Sequence[Word], alternatives: Sequence[Alternative]) -> list
     return clauses
 
 
+def has_all(words: Sequence[Word], alternatives: Sequence[Alternative]) -> Query:
+    clauses = zip(words, has_each(words, alternatives), strict=True)
+    return Bool(filter=tuple([clause for word, clause in clauses if not word.optional]))
+
+
 def word_filters(reading: Reading) -> list[Query]:
     return has_each(reading.words, reading.alternatives)
 

@@ -22,12 +22,13 @@ class Catalogue(Protocol):
 
 
 class Word(Struct, frozen=True, gc=False, array_like=True):
-    typed: str  # as the shopper wrote it
+    typed: str  # as the shopper wrote it; empty for the second half of a word that was split
     text: str  # what is searched: folded, and corrected if need be
     spelt: str  # the same with the accents that the shopper gave it
     products: int = 0  # active products that have it
     corrected: bool = False
     optional: bool = False  # a word such as "for", which scores but is never required
+    share: float = 1.0  # less where it mostly occurs beside its neighbour, since the two then say one thing
 
 
 class Alternative(Struct, frozen=True, gc=False, array_like=True):

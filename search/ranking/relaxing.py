@@ -4,13 +4,15 @@ Words are given up only if no product has them all, and never half of them. Beyo
 products are let in, so that totals, facets and price sorts do not fill with all that shares one word.
 """
 
+from itertools import pairwise
+
 from msgspec.structs import replace
 
 from search.query.request import SearchRequest
 from search.query.tree import Bool, Query, Term, either, where
 from search.ranking.config import Profile
 from search.ranking.default import default_query, similarity_of
-from search.ranking.matching import has_alternative, word_filters
+from search.ranking.matching import has_alternative, side_by_side, word_filters
 from search.ranking.reading import Catalogue, Reading, Word
 from search.text.analysers import PLAIN, stem
 
@@ -34,11 +36,27 @@ def relaxed(reading: Reading, catalogue: Catalogue, profile: Profile) -> Reading
     reading = replace(reading, required=required or len(needed))
     if known < 2 or (required == known and count >= enough_hits(reading.catalogue_size)):
         return reading
+    reading = replace(reading, words=_with_compounds(reading.words, catalogue))
     named = [clause for word in reading.words if not word.optional for clause in _names_it(word)]
     named += (has_alternative(each) for each in reading.alternatives if each.kind != "completion")
     query = where(default_query(replace(reading, required=1), profile, 0), either(*named))
     hits = catalogue.search(SearchRequest(query, CLOSEST, similarity=similarity_of(profile))).hits
     return replace(reading, closest=tuple(hit.document.id for hit in hits))
+
+
+def _with_compounds(words: tuple[Word, ...], catalogue: Catalogue) -> tuple[Word, ...]:
+    """Keeps the two syllables of "phụ kiện" from outweighing "golf", when a product cannot have all three."""
+    pairs = list(pairwise(words))
+    counts = catalogue.count([side_by_side(first.text, second.text) for first, second in pairs])
+    bonds = [
+        min(1.0, count / max(1, min(first.products, second.products))) if count > 1 else 0.0
+        for count, (first, second) in zip(counts, pairs, strict=True)
+    ]
+    shares: dict[int, float] = {}
+    for at in sorted(range(len(pairs)), key=lambda at: -bonds[at]):
+        if at not in shares and at + 1 not in shares:
+            shares[at] = shares[at + 1] = 1 - bonds[at] / 2
+    return tuple(replace(word, share=shares.get(at, 1.0)) for at, word in enumerate(words))
 
 
 def _names_it(word: Word) -> list[Query]:
