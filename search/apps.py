@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 from django.apps import AppConfig
 
-from products.signals import changed, flush
+from products.signals import changed, find, flush
 from tenants.signals import shop_deleted
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ class SearchConfig(AppConfig):
     def ready(self) -> None:
         changed.connect(_wake_indexer)
         flush.connect(_index_now)
+        find.connect(_find_products)
         shop_deleted.connect(_drop_index)
 
 
@@ -29,6 +30,12 @@ def _index_now(shop: "Shop", **_: object) -> None:
     from search.tasks import index_now
 
     index_now(shop)
+
+
+def _find_products(shop: "Shop", text: str, limit: int, **_: object) -> list[int]:
+    from search.lookup import find_products
+
+    return find_products(shop, text, limit)
 
 
 def _drop_index(shop: "Shop", **_: object) -> None:

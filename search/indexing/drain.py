@@ -81,15 +81,16 @@ def _is_usable(shop: Shop) -> bool:
 def _drain(shop: Shop) -> None:
     # All of it in one step, so that shoppers never see half of an import.
     entries = outbox.pending(shop, sys.maxsize)
-    missing = {product_id for _, product_id in entries}
-    if len(missing) > _SMALL_CHANGE and 2 * len(missing) > ProductRepository(shop).count():
+    changed = {product_id for _, product_id in entries}
+    if len(changed) > _SMALL_CHANGE and 2 * len(changed) > ProductRepository(shop).count():
         _rebuild(shop, entries)
         return
     try:
         index_of(shop).reader()
         if entries:
-            documents = list(documents_of(shop, sorted(missing)))
-            index_of(shop).apply(documents, sorted(missing.difference(document.id for document in documents)))
+            ids = sorted(changed)
+            # A product that still exists is added again in the same step.
+            index_of(shop).apply(documents_of(shop, ids), ids)
     except IndexUnusable:
         _rebuild(shop, entries)
     else:

@@ -99,6 +99,7 @@ TEXT_FIELDS = {
     "description": TextField(_description, PLAIN, positions=True),
     "name.stem": TextField(_name, STEMS, positions=True),
     **{f"name.{part}": TextField(_name_part(part), STEMS) for part in NameParts._fields},
+    "name.opening": TextField(_name_part("first"), PLAIN),  # the first word, with its accents
     "name.models": TextField(_name, MODEL_NUMBERS),
     "brand.stem": TextField(_brand, STEMS),
     "category.stem": TextField(_category_text, STEMS),

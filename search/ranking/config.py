@@ -24,7 +24,7 @@ class Profile(Struct, frozen=True, kw_only=True):
     last_word_weight: float = 0.3  # the word that ends the name's head, as an English product's type does
     coverage_weight: float = 1.0  # each word that a product has, when not all have them all
     head_weight: float = 0.2  # words in the part of the name that says what the product is
-    sold_weight: float = 0.1
+    sold_weight: float = 0.15
     freshness_weight: float = 0.0
     freshness_days: float = 30.0  # the age at which the freshness bonus has halved
     k1: float = 0.6
@@ -53,7 +53,18 @@ PROFILE_RANGES = {
     "b": (0.0, 1.0),
 }
 
-DEFAULT_PROFILES = {"en": Profile(first_word_weight=0.0), "vi": Profile(first_word_weight=0.9, lead_weight=0.4, last_word_weight=0.0, coverage_weight=0.5, exact_weight=0.15, k1=0.4, b=0.75)}
+DEFAULT_PROFILES = {
+    "en": Profile(first_word_weight=0.0),
+    "vi": Profile(
+        first_word_weight=0.9,
+        lead_weight=0.4,
+        last_word_weight=0.0,
+        coverage_weight=0.5,
+        exact_weight=0.2,
+        k1=0.2,
+        b=0.75,
+    ),
+}
 
 
 class SynonymSet(Struct, frozen=True):

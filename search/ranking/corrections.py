@@ -19,7 +19,11 @@ _EDIT_COST = 5.0  # in units of log(products)
 _USUAL_SLIP_COST = 3.5
 _OTHER_START_COST = 2.0  # people seldom get the first letter wrong
 _RARER = 10  # a word that the shop does have is only taken for a typo of one this much commoner
-_KEYS = {key: (row, column + row / 2) for row, keys in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm")) for column, key in enumerate(keys)}
+_KEYS = {
+    key: (row, column + row / 2)
+    for row, keys in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm"))
+    for column, key in enumerate(keys)
+}
 
 
 class _Candidate(NamedTuple):
@@ -36,12 +40,18 @@ def corrected(catalogue: Catalogue, words: Sequence[Word], at: int) -> Word | No
     candidates = sorted(_candidates(catalogue, word), key=lambda each: each.cost - log(each.products))[:_CANDIDATES]
     if not candidates:
         return None
-    company = tuple(has_word(other.text) for other in words if other.products and other is not word and not other.optional)
+    company = tuple(
+        has_word(other.text) for other in words if other.products and other is not word and not other.optional
+    )
     before, after = [other.text for other in words[at - 1 : at] if at], [other.text for other in words[at + 1 : at + 2]]
     questions: list[Query] = []
     for text in (word.text, *(fold(candidate.spelt) for candidate in candidates)):
         pairs = [side_by_side(*before, text)] * len(before) + [side_by_side(text, *after)] * len(after)
-        questions += has_word(text), Bool(filter=(has_word(text), *company)), Bool(should=tuple(pairs), minimum_should=1)
+        questions += (
+            has_word(text),
+            Bool(filter=(has_word(text), *company)),
+            Bool(should=tuple(pairs), minimum_should=1),
+        )
     _, _, paired_as_typed, *rest = catalogue.count(questions)
     counts, options = iter(rest), []
     for candidate, products, together, paired in zip(candidates, counts, counts, counts, strict=True):
@@ -70,13 +80,21 @@ def _candidates(catalogue: Catalogue, word: Word) -> list[_Candidate]:
         for near, distance, products in catalogue.terms_near("words", text, edits):
             if distance == edits and near.isalpha() and products >= _RARER * word.products and stem(near) != stem(text):
                 slips = _usual_slips(text, near, edits)
-                cost = _USUAL_SLIP_COST * slips + _EDIT_COST * (edits - slips) + _OTHER_START_COST * (text[0] != near[0])
+                cost = (
+                    _USUAL_SLIP_COST * slips + _EDIT_COST * (edits - slips) + _OTHER_START_COST * (text[0] != near[0])
+                )
                 # Two long words are seldom this alike by chance; two short ones often are.
                 safe = len(text) + slips > 4 * edits + (2 if word.products else word.spelt != text)
                 other_start = text[0] != near[0]
-                if (word.products > _RARER and (other_start or not slips)) or (not safe and edits - slips + other_start > 1):
+                if (word.products > _RARER and (other_start or not slips)) or (
+                    not safe and edits - slips + other_start > 1
+                ):
                     continue
-                found.append(_Candidate(near, cost, products, doubtful=not safe or word.products > _RARER, all_usual=slips == edits))
+                found.append(
+                    _Candidate(
+                        near, cost, products, doubtful=not safe or word.products > _RARER, all_usual=slips == edits
+                    )
+                )
         if any(each.products >= _RARER for each in found) or (found and edits > 1):
             break
     return found
@@ -91,9 +109,13 @@ def _usual_slips(typed: str, meant: str, edits: int) -> int:
         if kind == "replace":
             slips += _neighbours(typed[at], meant[other]) or {typed[at], meant[other]} <= set("aeiouy")
         else:
-            slips += kind == "insert" or any(_neighbours(typed[at], key) for key in typed[at - 1 : at] + typed[at + 1 : at + 2])
+            slips += kind == "insert" or any(
+                _neighbours(typed[at], key) for key in typed[at - 1 : at] + typed[at + 1 : at + 2]
+            )
     return min(slips, edits)
 
 
 def _neighbours(key: str, other: str) -> bool:
-    return key in _KEYS and other in _KEYS and all(abs(a - b) <= 1 for a, b in zip(_KEYS[key], _KEYS[other], strict=True))
+    return (
+        key in _KEYS and other in _KEYS and all(abs(a - b) <= 1 for a, b in zip(_KEYS[key], _KEYS[other], strict=True))
+    )

@@ -25,7 +25,16 @@ from search.query.tree import (
     where,
 )
 from search.ranking.config import Profile
-from search.ranking.matching import admitted, is_relaxed, has_alternative, has_code, is_one_code, side_by_side, word_filters, word_terms
+from search.ranking.matching import (
+    admitted,
+    has_alternative,
+    has_code,
+    is_one_code,
+    is_relaxed,
+    side_by_side,
+    word_filters,
+    word_terms,
+)
 from search.ranking.reading import Alternative, Reading
 from search.text.analysers import FOLDED, PLAIN, stem
 from search.text.names import QUALIFIERS
@@ -36,7 +45,7 @@ OUT_OF_STOCK = Function(weight=0.5, filter=Range("in_stock", high=0), signal="st
 
 _CODE_PART_WEIGHT = 0.3
 _CODE_SCORE = 1000.0  # more than words can add up to
-_ACCENT_FACTOR = 3.0  # another accent makes another word; another ending seldom does
+_ACCENT_FACTOR = 4.0  # another accent makes another word; another ending seldom does
 _ALTERNATIVE_WEIGHTS = {"synonym": 0.7, "spelling": 0.8, "typo": 0.9, "completion": 0.8, "prefix": 0.3, "code": 0.6}
 _ALTERNATIVE_SIGNALS = {"synonym": "synonym", "spelling": "correction", "typo": "correction", "code": "code"}
 _ALL_WORDS_BONUS = 10.0  # part of the "diminishing" similarity's definition
@@ -166,11 +175,7 @@ class _TextScore:
 
     def _placed(self) -> Iterator[Term]:
         profile, words = self._profile, self._reading.words
-        completions = (
-            each.words[0] for each in self._reading.alternatives if each.kind == "completion" and not each.start
-        )
-        for text in dict.fromkeys(map(stem, (words[0].text, *completions))):
-            yield Term("name.first", text, profile.first_word_weight, self._rarities[0], "first_word")
+        yield from self._first_word()
         for at, (word, rarity) in enumerate(zip(words, self._rarities, strict=True)):
             if not word.optional:
                 root = stem(word.text)
@@ -179,6 +184,15 @@ class _TextScore:
                 # A shopper who types "case for phone" expects the phone after "for".
                 if not any(earlier.spelt in QUALIFIERS for earlier in words[:at]):
                     yield Term("name.head", root, profile.head_weight, rarity, "head")
+
+    def _first_word(self) -> Iterator[Term]:
+        first, weight, rarity = self._reading.words[0], self._profile.first_word_weight, self._rarities[0]
+        others = [each.words[0] for each in self._reading.alternatives if each.kind == "completion" and not each.start]
+        if first.spelt != first.text and not others:
+            yield Term("name.opening", PLAIN.term(first.spelt), weight, rarity, "first_word")
+        else:
+            for root in dict.fromkeys(map(stem, (first.text, *others))):
+                yield Term("name.first", root, weight, rarity, "first_word")
 
     def _coverage(self, needed: int) -> Iterator[Query]:
         reading = self._reading
@@ -193,4 +207,10 @@ class _TextScore:
             yield Constant(every, _ALL_WORDS_BONUS * needed, "coverage", "has every word", reading.text)
         else:
             for word, has in clauses:
-                yield Constant(has, self._profile.coverage_weight * self.unit * word.share, "coverage", f'has "{word.spelt}"', word.spelt)
+                yield Constant(
+                    has,
+                    self._profile.coverage_weight * self.unit * word.share,
+                    "coverage",
+                    f'has "{word.spelt}"',
+                    word.spelt,
+                )

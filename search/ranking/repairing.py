@@ -20,12 +20,17 @@ class Repair:
         """Says whether any word was replaced. No typo is allowed in a code."""
         words = self._words
         # A synonym or a completion shows that the word was meant.
-        settled = in_codes | {at for each in self.alternatives if each.kind != "spelling" for at in range(each.start, each.end)}
-        suspects = [word for at, word in enumerate(words) if word.text.isalpha() and not word.optional and at not in settled]
+        settled = in_codes | {
+            at for each in self.alternatives if each.kind != "spelling" for at in range(each.start, each.end)
+        }
+        suspects = [
+            word for at, word in enumerate(words) if word.text.isalpha() and not word.optional and at not in settled
+        ]
         suspects.sort(key=lambda word: word.products)
         for word in [word for word in suspects if not word.products][:_UNKNOWN_WORDS]:
             self._mend_unknown(self._place(word))
-        any(self._mend_known(self._place(word)) for word in [word for word in suspects if word.products][:_KNOWN_WORDS])
+        for word in [word for word in suspects if word.products][:_KNOWN_WORDS]:
+            self._mend_known(self._place(word))
         return any(word.corrected for word in words)
 
     def _place(self, word: Word) -> int:
@@ -38,8 +43,12 @@ class Repair:
         if better := corrected(self._catalogue, self._words, at):
             self._words[at] = better
         elif cuts := range(_SHORTEST_HALF, min(len(word.text), 30) - _SHORTEST_HALF + 1):
-            counts = iter(self._catalogue.count([has_word(half) for cut in cuts for half in (word.text[:cut], word.text[cut:])]))
-            rarer_half, cut = max((min(first, second), cut) for cut, first, second in zip(cuts, counts, counts, strict=True))
+            counts = iter(
+                self._catalogue.count([has_word(half) for cut in cuts for half in (word.text[:cut], word.text[cut:])])
+            )
+            rarer_half, cut = max(
+                (min(first, second), cut) for cut, first, second in zip(cuts, counts, counts, strict=True)
+            )
             if rarer_half:
                 self._split(at, cut)
 
@@ -48,16 +57,19 @@ class Repair:
         halves = word.text[:cut], word.text[cut:]
         first, second = self._catalogue.count(list(map(has_word, halves)))
         spelt = (word.spelt[:cut], word.spelt[cut:]) if len(word.spelt) == len(word.text) else halves
-        self._words[at : at + 1] = Word(word.typed, halves[0], spelt[0], first, True), Word("", halves[1], spelt[1], second, True)
+        self._words[at : at + 1] = (
+            Word(word.typed, halves[0], spelt[0], first, True),
+            Word("", halves[1], spelt[1], second, True),
+        )
         self.alternatives = [
-            each if each.end <= at else replace(each, start=each.start + 1, end=each.end + 1) for each in self.alternatives
+            each if each.end <= at else replace(each, start=each.start + 1, end=each.end + 1)
+            for each in self.alternatives
         ]
 
-    def _mend_known(self, at: int) -> bool:
+    def _mend_known(self, at: int) -> None:
         word = corrected(self._catalogue, self._words, at)
         if word:
             # Where the typed word finds something, it stays in front. Otherwise the shopper is told.
             if not self._catalogue.count([has_all(self._words, self.alternatives)])[0]:
                 word, self._words[at] = self._words[at], word
             self.alternatives.insert(0, Alternative(at, at + 1, (word.spelt,), "typo", word.products))
-        return word is not None

@@ -47,21 +47,33 @@ def understand(
         tried.append(Alternative(len(words) - 1, len(words), (words[-1].text,), "prefix"))
     own = [has_word(word.text) for word in words]
     size, coded, complete, *counts = catalogue.count(
-        [MatchAll(), has_code(text, code), has_all(words, tried[-1:] if prefix else ()), *own, *map(has_alternative, tried)]
+        [
+            MatchAll(),
+            has_code(text, code),
+            has_all(words, tried[-1:] if prefix else ()),
+            *own,
+            *map(has_alternative, tried),
+        ]
     )
     words = [replace(word, products=count) for word, count in zip(words, counts, strict=False)]
-    alternatives = [replace(each, products=count) for each, count in zip(tried, counts[len(words) :], strict=True) if count]
+    alternatives = [
+        replace(each, products=count) for each, count in zip(tried, counts[len(words) :], strict=True) if count
+    ]
     scarce = complete < enough_hits(size) and not coded
     if scarce and not verbatim:
         repair = Repair(catalogue, words, alternatives)
         if repair.run({at for each in codes if not each.words[0].isalpha() for at in range(each.start, each.end)}):
             known = {(each.start, each.words) for each in repair.alternatives}
-            repair.alternatives[:0] = (each for each in thesaurus.alternatives(words) if (each.start, each.words) not in known)
+            repair.alternatives[:0] = (
+                each for each in thesaurus.alternatives(words) if (each.start, each.words) not in known
+            )
         alternatives = repair.alternatives
     if alternatives and alternatives[-1].kind == "prefix":
         alternatives += _completions(catalogue, alternatives[-1])
     required = sum(not word.optional for word in words)
-    reading = Reading(text, tuple(words), _affordable(alternatives), required, (), (code or text) if coded else "", price, size)
+    reading = Reading(
+        text, tuple(words), _affordable(alternatives), required, (), (code or text) if coded else "", price, size
+    )
     if scarce and len(words) > 1 and not is_one_code(text):
         # By the default profile, so that which products match never depends on the weights that order them.
         return relaxed(reading, catalogue, DEFAULT_PROFILES[language])
@@ -103,7 +115,11 @@ def _respellings(words: Sequence[Word]) -> Iterator[Alternative]:
 
 def _completions(catalogue: Catalogue, prefix: Alternative) -> list[Alternative]:
     found = catalogue.terms_starting("words", prefix.words[0], _COMPLETIONS)
-    return [Alternative(prefix.start, prefix.end, (term,), "completion", count) for term, count in found if (term,) != prefix.words]
+    return [
+        Alternative(prefix.start, prefix.end, (term,), "completion", count)
+        for term, count in found
+        if (term,) != prefix.words
+    ]
 
 
 def _affordable(alternatives: Iterable[Alternative]) -> tuple[Alternative, ...]:

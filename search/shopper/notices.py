@@ -43,4 +43,10 @@ def dropped_words(repository: SearchRepository, plan: Plan) -> list[str]:
         return []
     needed = [(word, has) for word, has in zip(reading.words, word_filters(reading), strict=True) if not word.optional]
     lacking = repository.count([Bool(must_not=(has,)) for _, has in needed], admitted(reading))
-    return list(dict.fromkeys(word.spelt if word.corrected else word.typed for (word, _), count in zip(needed, lacking, strict=True) if count))
+    return list(
+        dict.fromkeys(
+            word.spelt if word.corrected else word.typed
+            for (word, _), count in zip(needed, lacking, strict=True)
+            if count
+        )
+    )

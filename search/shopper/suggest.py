@@ -1,7 +1,7 @@
 """Suggestions for an unfinished query. Each comes from an active product, so each finds something."""
 
 from collections import Counter
-from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from search.query.request import SearchRequest
 from search.query.tree import where
@@ -13,11 +13,12 @@ from search.shopper.planning import plan_search
 from search.shopper.search import search
 from search.shopper.types import SearchParams, Suggestions
 from search.text.analysers import WORDS
-from search.text.spelling import normalise
 from tenants.models import Shop
 
 _QUERIES, _CATEGORIES, _PRODUCTS = 6, 3, 5
 _NAMES_READ = 12
+_FOLLOWING = 2
+_PUNCTUATION = ',.;:!|()[]"'
 
 
 def suggest(shop: Shop, text: str) -> Suggestions:
@@ -35,31 +36,37 @@ def suggest(shop: Shop, text: str) -> Suggestions:
     products = (
         search(shop, params, config, plan.reading).hits if plan.pins else product_hits(hits[:_PRODUCTS], plan, params)
     )
-    queries: Counter[str] = Counter()
-    for hit in hits if plan.reading.words else ():
-        queries.update(_continuations(f"{hit.document.name} - {hit.document.brand}", plan.reading, shop.language))
+    names = [f"{hit.document.name} - {hit.document.brand}" for hit in hits if plan.reading.words]
     categories = Counter(path for hit in hits for path in hit.document.categories)
     return Suggestions(
-        [query for query, _ in queries.most_common(_QUERIES)],
-        [path for path, _ in categories.most_common(_CATEGORIES)],
-        products,
+        _queries(names, plan.reading), [path for path, _ in categories.most_common(_CATEGORIES)], products
     )
 
 
-def _continuations(name: str, reading: Reading, language: str) -> Iterator[str]:
-    """The query as this name would finish it, and then carry it on by a word."""
+def _queries(names: list[str], reading: Reading) -> list[str]:
+    """The typed words finished, then the ways in which several names carry them on."""
+    counts: Counter[tuple[str, ...]] = Counter()
+    for name in names:
+        phrase = _carried_on(name, reading)
+        counts.update(phrase[: length + 1] for length in range(len(phrase)))
+    # What always goes on in one way is half of a word, as "thể" is of "thể thao".
+    unfinished = {phrase[:-1] for phrase, count in counts.items() if count > 1 and count == counts[phrase[:-1]]}
+    shared = (
+        phrase for phrase, count in counts.most_common() if phrase not in unfinished and (count > 1 or len(phrase) == 1)
+    )
+    return [" ".join(phrase) for phrase in islice(shared, _QUERIES)]
+
+
+def _carried_on(name: str, reading: Reading) -> tuple[str, ...]:
+    """The query as this name would finish it, and then each of the name's next few words."""
     chunks = name.split()
     terms = list(map(WORDS.chunk_terms, chunks))
     *earlier, last = reading.words
     at = next((at for at, own in enumerate(terms) if own and own[-1].startswith(last.text)), None)
     if at is None:
-        return
+        return ()
     spelt = dict(zip(terms, chunks, strict=True))
     start = [spelt.get((word.text,), word.spelt) for word in earlier if word.text not in terms[at]]
-    words = [normalise(word).strip(',.;:!|()[]"') for word in (*start, chunks[at])]
-    yield " ".join(words)
-    following = chunks[at + 1 : at + (3 if language == "vi" else 2)]  # a Vietnamese word is mostly two syllables
-    if following and chunks[at].isalnum() and all(map(str.isalnum, following)):
-        added = normalise(" ".join(following)).split()
-        if set(words).isdisjoint(added):
-            yield " ".join(words + added)
+    words = [chunk.strip(_PUNCTUATION).lower() for chunk in (*start, chunks[at])]
+    following = [chunk.lower() for chunk in chunks[at + 1 : at + 1 + _FOLLOWING] if chunks[at].isalnum()]
+    return " ".join(words), *takewhile(lambda chunk: chunk.isalnum() and chunk not in words, following)

@@ -49,7 +49,7 @@ _SAME_WORD = {
         "mm": "millimeter millimeters millimetre millimetres",
         "cm": "centimeter centimeters centimetre centimetres",
         "hp": "horsepower",
-        **{str(number): word for number, word in enumerate("two three four five six seven eight nine".split(), 2)},
+        **{str(number): word for number, word in enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine"], 2)},
         # Plurals that a stemmer cannot undo.
         "women": "woman",
         "child": "children",

@@ -32,4 +32,6 @@ def parts_of(name: str) -> NameParts:
     first = _WORD.search(head)
     # In "Brand - Product - Colour" the longest piece is the product.
     core = max(_DETAIL.split(head, 1)[0].split(" - "), key=len)
-    return NameParts(first[0] if first else "", " ".join(lead), head, core.rpartition(" ")[2] or core.rstrip().rpartition(" ")[2])
+    return NameParts(
+        first[0] if first else "", " ".join(lead), head, core.rpartition(" ")[2] or core.rstrip().rpartition(" ")[2]
+    )

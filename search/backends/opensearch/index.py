@@ -5,7 +5,6 @@ import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
 
 from config import limits
 from config.errors import RateLimited, Refusal, Unavailable
@@ -160,12 +159,7 @@ class OpenSearchIndex:
     def _write(self, alias: str, generation: int, documents: Iterable[Document], deleted_ids: Sequence[int]) -> None:
         """Nothing shows until the refresh. The manifest goes first, so no product changes under an old generation."""
         versioned = {"_index": alias, "version": generation, "version_type": "external_gte"}
-        actions: Iterable[Json] = chain(
-            [{"_id": MANIFEST_ID, "_source": {"document": {"format": FORMAT}}}],
-            ({"_id": document.id, "_source": to_source(document)} for document in documents),
-            ({"_id": product_id, "_op_type": "delete"} for product_id in deleted_ids),
-        )
-        self._cluster.write((action | versioned for action in actions), require_alias="true")
+        self._cluster.write((action | versioned for action in _actions(documents, deleted_ids)), require_alias="true")
         if self._cluster.request("POST", f"/{alias}/_refresh")["_shards"]["failed"]:
             raise Unavailable("The search cluster did not show a change. It will be sent again.")
 
@@ -180,6 +174,15 @@ class OpenSearchIndex:
 
     def _delete(self, name: str) -> None:
         self._cluster.request("DELETE", f"/{name}", ignore_unavailable="true")
+
+
+def _actions(documents: Iterable[Document], deleted_ids: Sequence[int]) -> Iterator[Json]:
+    yield {"_id": MANIFEST_ID, "_source": {"document": {"format": FORMAT}}}
+    gone = set(deleted_ids)
+    for document in documents:
+        gone.discard(document.id)
+        yield {"_id": document.id, "_source": to_source(document)}
+    yield from ({"_id": product_id, "_op_type": "delete"} for product_id in sorted(gone))
 
 
 def _absent() -> IndexUnusable:

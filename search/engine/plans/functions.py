@@ -40,9 +40,8 @@ def function_values(function: Function, space: Space, candidates: Candidates) ->
     if source is None:
         return np.full(candidates.count, function.weight, np.float64)
     values = space.values(source.field, candidates.documents)
-    with np.errstate(all="ignore"):
-        values = _decayed(source, values) if isinstance(source, Decay) else _modified(source, values)
-        values *= function.weight
+    values = _decayed(source, values) if isinstance(source, Decay) else _modified(source, values)
+    values *= function.weight
     return values
 
 
@@ -80,11 +79,12 @@ class Functions(Plan):
 
     def add(self, candidates: Candidates, scores: Array) -> None:
         query = self._query
-        factors = self._factors(candidates)
-        if query.max_boost is not None:
-            factors = np.minimum(factors, query.max_boost)
-        combined = _COMBINERS[query.boost_mode](self._inner.score(candidates), factors)
-        scores += combined if self._boost == 1 else combined * self._boost
+        with np.errstate(all="ignore"):
+            factors = self._factors(candidates)
+            if query.max_boost is not None:
+                factors = np.minimum(factors, query.max_boost)
+            combined = _COMBINERS[query.boost_mode](self._inner.score(candidates), factors)
+            scores += combined if self._boost == 1 else combined * self._boost
 
     def _factors(self, candidates: Candidates) -> Array:
         """The functions' combined value; 1 for a product that none applies to."""

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from config.errors import Refusal
+from products.importers.applying import finish_import
 from products.management.shops import named_shop
 from products.repository import ProductRepository
 from search.indexing.drain import reindex
@@ -20,6 +21,7 @@ class Command(BaseCommand):
     def handle(self, *, slug: str, **options: Any) -> None:
         shop, started = named_shop(slug), perf_counter()
         try:
+            finish_import(shop)
             reindex(shop)
         except Refusal as refusal:
             raise CommandError(refusal.message) from None
