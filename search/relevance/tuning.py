@@ -1,5 +1,6 @@
 """Searches for a better profile on half of the judged queries, and puts it to the test on the other half."""
 
+from functools import cache
 from itertools import groupby
 from statistics import fmean
 from time import monotonic
@@ -13,7 +14,8 @@ from config import limits
 from config.errors import Refusal
 from search.ranking.config import DEFAULT_PROFILES, PROFILE_RANGES, Profile, RankingConfig
 from search.relevance import metrics
-from search.relevance.evaluation import DEPTH, Comparison, Evaluator, Judgements, Progress, compare, scatter
+from search.relevance.evaluation import DEPTH, Comparison, Evaluator, Judgements, Progress, compare, scatter, summarise
+from search.relevance.profiles import differences
 from search.relevance.statistics import mean_interval, paired_gain
 from search.text.analysers import WORDS
 from tenants.models import Shop
@@ -79,12 +81,15 @@ def tune(
         best = start
     best = trainer.undo_idle_changes(best, config.profile, default, lambda share: progress(0.8 + 0.15 * share))
 
-    scores = {profile: evaluator.scores(held_out, profile) for profile in {config.profile, default, best}}
-    comparison = compare(scores[config.profile], scores[best])
+    tested = cache(lambda profile: evaluator.scores(held_out, profile))
+    live_ndcg, default_ndcg = (summarise(tested(known)).ndcg for known in (config.profile, default))
+    if summarise(tested(best)).ndcg < default_ndcg:
+        # What was learnt does not carry over to other queries, so the settings that had to change get their defaults.
+        best = replace(best, **{name: getattr(default, name) for name in differences(config.profile, best)})
+    comparison = compare(tested(config.profile), tested(best))
     verdict: Verdict = "no_gain"
     if comparison.gain.low > 0:
         verdict = "random_grades" if _grades_look_random(evaluator, held_out, best) else "proposed"
-    live_ndcg, default_ndcg = (fmean(score.ndcg for score in scores[known]) for known in (config.profile, default))
     return Tuning(verdict, best, tried, len(training), live_ndcg, default_ndcg, comparison)
 
 

@@ -86,6 +86,16 @@ def test_tuning_finds_what_no_default_knows(other_shop, stock):
     assert result.default_ndcg < 1
 
 
+def test_what_suits_only_the_training_half_gives_way_to_the_defaults(other_shop, stock):
+    for field in ("brand", "category", "description"):
+        stock(other_shop, [{"sku": f"{n}-{field}", "name": "part", field: word} for n, word in enumerate(JUDGEMENTS)])
+    publish(other_shop, replace(DEFAULT_PROFILES["en"], description_weight=9.0), "ann")
+    training, _held_out = split(JUDGEMENTS)
+    judgements = {word: {f"{n}-{'category' if word in training else 'brand'}": 1} for n, word in enumerate(JUDGEMENTS)}
+    result = tune(other_shop, live_config(other_shop), judgements, trials=10)
+    assert (result.verdict, result.profile) == ("proposed", DEFAULT_PROFILES["en"])
+
+
 @pytest.mark.parametrize("profile", [DEFAULT_PROFILES["en"], BAD_PROFILE], ids=["default", "bad"])
 def test_shuffled_grades_propose_nothing(judged, command, profile):
     publish(judged, profile, "ann")
