@@ -126,7 +126,9 @@ class Check:
     def _compare(self) -> None:
         assembler = Assembler(self._readers, self._report, self._spool.rows)
         report, now, done = self._report, timezone.now(), 0
-        for batch in batches(self._spool.groups):
+        # Neighbouring SKUs share pages of the database's index, which keeps the time for a large import linear.
+        for batch in batches(sorted(self._spool.groups)):
+            batch.sort(key=self._spool.first_place)
             stored = self._repository.by_sku(batch)
             changes = Changes()
             for sku in batch:

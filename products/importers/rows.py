@@ -79,6 +79,9 @@ class Spool:
         descriptor, places = self._file.fileno(), sorted(self._places(key)[-MOST_ROWS:])
         return [self._decode(os.pread(descriptor, place & 0xFFFFFFFF, place >> 32)) for place in places]
 
+    def first_place(self, key: str) -> int:
+        return self._places(key)[0]
+
     def _places(self, key: str) -> list[int]:
         places = self.groups.get(key, [])
         return [places] if isinstance(places, int) else places
