@@ -65,6 +65,8 @@ class Check:
                 self._compare()
                 if self.replace:
                     self._delete_the_rest()
+        for reader in self._readers:
+            reader.columns.clear()  # their cycles would keep a whole workbook in memory while the index is built
         self._report.errors.sort(key=lambda problem: (problem.file or "", problem.row or 0))
         return self._report
 

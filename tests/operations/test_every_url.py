@@ -25,7 +25,7 @@ FOR_SEARCH_KEYS = r"GET /api/v1/shops/may/(search|suggest)|POST /api/v1/shops/ma
 FOR_ANY_MEMBER = r"\w+ /admin/(|search/|jsi18n/|password_change/(done/)?|\w+/|\w+/\w+/(add/)?)"
 FOR_VIEWERS = (
     r"GET /admin/(?!auth/|tenants/(apikey|membership)/).*|GET /api/v1/shops/may/(search|suggest)"
-    r"|POST /admin/.*/(history/|export\.csv)"  # these only read, whatever the method
+    r"|\w+ /admin/.*/(history/|export\.csv)"  # these only read, whatever the method
 )
 # Routes whose parameters name no row.
 EXAMPLES = {
@@ -75,7 +75,7 @@ def owner(shop, stock, api, member):
         "members": {"email": f"{PRIVATE}@example.com", "role": "editor"},
     }.items():
         assert admin.post(f"/api/v1/shops/may/{path}", body).status_code == 201
-    ImportJob(shop=shop, file_names=[f"{PRIVATE}.csv"], state=ImportJob.State.CHECKED).save()
+    ImportJob(shop=shop, file_names=[f"{PRIVATE}.csv"], state=ImportJob.State.CHECKED, dry_run=True).save()
     for kind in (Run.Kind.EVALUATION, Run.Kind.TUNING):
         Run(shop=shop, kind=kind, version=0).save()
     return member(shop, "owner")
