@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from config import limits
@@ -14,6 +15,8 @@ def merged(old: ProductRecord | None, patch: Patch, now: datetime) -> ProductRec
     """Returns `old` itself when the patch changes nothing. A new product's patch must have a name."""
     fields: dict[str, Any] = dict(patch)
     fields["created_at"] = patch.get("created_at") or (old.created_at if old else now)
+    if "packed_description" in patch:
+        fields["description"] = msgpack.decode(fields.pop("packed_description"))
     if "variants" in patch or "some_variants" in patch:
         fields.pop("some_variants", None)
         fields["variants"] = _variants(old.variants if old else [], patch)

@@ -4,7 +4,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, TypedDict
 
-from msgspec import Struct, msgpack
+from msgspec import Raw, Struct, msgpack
 
 CATEGORY_SEPARATOR = " > "
 
@@ -87,3 +87,4 @@ class Patch(TypedDict, total=False):
     created_at: datetime | None
     some_variants: list[VariantPatch]  # changes the variants that it names, and keeps the rest
     some_attributes: dict[str, list[str]]  # likewise; an empty list removes one
+    packed_description: Raw  # for `description` in an import, where decoding it at each step would cost the most

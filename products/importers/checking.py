@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from config import limits
 from config.errors import Refusal
-from products.batches import BATCH_ROWS, batches
+from products.batches import BATCH_ROWS, batches, fewer_collections
 from products.importers.assembly import Assembler, Fault
 from products.importers.formats.text import source_for
 from products.importers.reading import FileReader
@@ -47,6 +47,7 @@ class Check:
     stage: Callable[[Changes], None] = lambda changes: None
     progress: Callable[[float], None] = lambda share: None
 
+    @fewer_collections()
     def run(self, files: Sequence[tuple[str, Path]]) -> Report:
         self._report = Report(examples={"created": [], "updated": [], "deleted": []})
         self._repository = ProductRepository(self.shop)

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Self
 
 from django.conf import settings
-from msgspec import Struct, msgpack
+from msgspec import Raw, Struct, msgpack
 
 from config import limits
 from products.records import Patch, pack
@@ -58,6 +58,8 @@ class Spool:
         self._file.close()
 
     def add(self, key: str, row: Row) -> None:
+        if "description" in row.fields:
+            row.fields["packed_description"] = Raw(pack(row.fields.pop("description")))
         length = self._file.write(pack(row))
         place = self._size << 32 | length
         if key in self.groups:
@@ -76,11 +78,14 @@ class Spool:
 
     def rows(self, key: str) -> list[Row]:
         """In the order of the files."""
-        descriptor, places = self._file.fileno(), sorted(self._places(key)[-MOST_ROWS:])
-        return [self._decode(os.pread(descriptor, place & 0xFFFFFFFF, place >> 32)) for place in places]
+        places = self.groups.get(key, [])
+        return [self._row(places)] if isinstance(places, int) else list(map(self._row, sorted(places[-MOST_ROWS:])))
 
     def first_place(self, key: str) -> int:
         return self._places(key)[0]
+
+    def _row(self, place: int) -> Row:
+        return self._decode(os.pread(self._file.fileno(), place & 0xFFFFFFFF, place >> 32))
 
     def _places(self, key: str) -> list[int]:
         places = self.groups.get(key, [])

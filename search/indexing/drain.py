@@ -9,6 +9,7 @@ from time import monotonic, sleep
 from config import limits
 from config.errors import Unavailable
 from products import outbox
+from products.batches import fewer_collections
 from products.repository import ProductRepository
 from search.backends import index_of
 from search.backends.contract import IndexUnusable
@@ -98,6 +99,7 @@ def _drain(shop: Shop) -> None:
             outbox.acknowledge(shop, [entry for entry, _ in entries])
 
 
+@fewer_collections()
 def _rebuild(shop: Shop, entries: list[tuple[int, int]]) -> None:
     """`entries` were read before the products are, so a write that this misses stays in the outbox."""
     started = monotonic()
