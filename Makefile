@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := config demo operations products search tenants
+TEST_TOOLS := .venv/installed-dev $(if $(shell command -v npm),node_modules/installed)
 PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras \
 	--no-annotate --custom-compile-command 'make pins'
 
@@ -11,11 +12,11 @@ run: .venv/installed
 	@exec $(BIN)/python manage.py serve --demo $(ARGS)
 
 # Runs the tests. Choose some like this: make test ARGS=tests/tenants
-test: install
+test: $(TEST_TOOLS)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -rfEs $(ARGS)
 
-# Compiles ahead, so that no command or test waits for it.
-install: .venv/installed-dev $(if $(shell command -v npm),node_modules/installed)
+# Compiles ahead, so that no command waits for it.
+install: $(TEST_TOOLS)
 	$(BIN)/python -m compileall -q $(SOURCES)
 	$(BIN)/python -c 'from search.engine.warm import warm_up; warm_up()'
 

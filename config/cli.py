@@ -1,5 +1,7 @@
 """The entry point of both `manage.py` and the installed `shelfrank` command."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -9,11 +11,17 @@ from django.db import OperationalError
 
 from config.errors import Refusal
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     # Nothing here multiplies matrices, and NumPy's idle threads would not survive `serve`'s forks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Searching imported modules for garbage, while they load and again at exit, is a third of a short command's time.
+    atexit.register(gc.freeze)
+    if sys.argv[1:2] != ["serve"]:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         execute_from_command_line()
     except (Refusal, ImproperlyConfigured) as error:

@@ -56,7 +56,7 @@ if env.bool("SHELFRANK_HTTPS", False):
 
 INSTALLED_APPS = [
     "unfold",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # config.urls loads the admin's pages, so that commands need not
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

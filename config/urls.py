@@ -2,6 +2,8 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import set_language
 
+admin.autodiscover()
+
 shop_api = [
     path("", include("search.api.urls")),
     path("", include("search.relevance.urls")),

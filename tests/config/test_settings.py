@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 
+from django.contrib import admin
 from django.core.management import call_command
 
 from config import limits
@@ -15,6 +16,19 @@ def test_the_documented_production_settings_pass_the_deployment_check():
     environment = os.environ | production | {"DJANGO_SETTINGS_MODULE": "config.settings"}
     finished = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert finished.returncode == 0, finished.stderr
+
+
+def test_the_admin_passes_its_checks():
+    # Django may run these checks before it has loaded the URLs, which register the pages.
+    admin.autodiscover()
+    assert admin.site.check(None) == []
+
+
+def test_a_command_loads_neither_the_web_nor_the_engine_before_it_needs_them():
+    script = "import django, sys; django.setup(); print(*sys.modules)"
+    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "config.settings"}
+    loaded = subprocess.check_output([sys.executable, "-c", script], env=environment, cwd=ROOT, text=True).split()
+    assert {"celery", "numba", "products.admin", "rest_framework.serializers"} & set(loaded) == set()
 
 
 def test_the_migrations_match_the_models(db):
