@@ -39,6 +39,12 @@ def test_another_process_sees_writes_at_once_and_scores_as_if_freshly_built(inde
     assert scores(other.reader(), THUN) == written
 
 
+def test_an_id_that_is_both_written_and_deleted_is_kept(index):
+    index.apply([product(2, "Mũ"), product(6, "Mũ")], [1, 2, 6])
+    assert ids(index.reader()) == [2, 3, 4, 5, 6]
+    assert ids(index.reader(), Term("name", "mũ")) == [2, 6]
+
+
 @pytest.mark.parametrize("write", ["rebuild", "apply"])
 def test_searches_see_nothing_of_a_write_until_it_ends(index, connect, write):
     other, seen = connect(), []

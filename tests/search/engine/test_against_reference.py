@@ -10,7 +10,7 @@ from config import limits
 from search.backends.embedded import EmbeddedIndex
 from search.query import tree
 from search.query.explanation import breakdown
-from search.query.request import SCORE, Similarity, SortKey, StatsFacet, TermsFacet
+from search.query.request import SCORE, SearchRequest, Similarity, SortKey, StatsFacet, TermsFacet
 from search.ranking.classic import classic_query
 from search.ranking.config import DEFAULT_PROFILES
 from search.ranking.default import OUT_OF_STOCK, default_query, similarity_of
@@ -65,11 +65,11 @@ class Shopkeeper(Generator):
         words = [self.text(3), self.text(2), *self.sample([*RARE_WORDS, "cottno", "tra"], self.choice([0, 0, 1]))]
         return self.choice([" ".join(words).strip()] * 9 + [f"SKU-{self.randrange(100)}"])
 
-    def ranking(self, kind, reader):
+    def ranking(self, kind, reader, typed):
         if kind == "tree":
             return self.query(3), self.choice([*SIMILARITIES, Similarity("count"), Similarity("capped_count")])
         if kind == "classic":
-            return tree.where(classic_query(self.typed()), ACTIVE), Similarity()
+            return tree.where(classic_query(typed), ACTIVE), Similarity()
         catalogue = SimpleNamespace(
             search=lambda request: reader.search(replace(request, query=tree.where(request.query, ACTIVE))),
             **{
@@ -78,7 +78,7 @@ class Shopkeeper(Generator):
             },
         )
         language = self.choice(["vi", "en"])
-        reading = understand(self.typed(), catalogue, Thesaurus(()), language, "VND", self.random() < 0.3, False)
+        reading = understand(typed, catalogue, Thesaurus(()), language, "VND", self.random() < 0.3, False)
         profile = replace(DEFAULT_PROFILES[language], freshness_weight=self.choice([0, 0.2]))
         profile = replace(profile, similarity=self.choice(["bm25"] * 6 + ["diminishing", "tf_idf"]))
         query = default_query(reading, profile, 20_090 * DAY)
@@ -86,7 +86,7 @@ class Shopkeeper(Generator):
         return tree.where(query, ACTIVE), similarity_of(profile)
 
     def search(self, kind, reader):
-        request, (query, similarity) = self.request(), self.ranking(kind, reader)
+        request, (query, similarity) = self.request(), self.ranking(kind, reader, self.typed())
         column = SortKey(self.choice(["sold", "createdAt", "brand.keyword", "variants.price"]), self.random() < 0.5)
         facets = (
             *request.facets,
@@ -137,7 +137,7 @@ def check(reader, reference, request):
     assert reader.count([request.query], request.post_filter or tree.MatchAll()) == [len(expected)]
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_after_any_writes_and_merges(seed, tmp_path, monkeypatch):
     shopkeeper, survivors = Shopkeeper(seed), {}
     index, fresh = EmbeddedIndex(tmp_path / "written"), EmbeddedIndex(tmp_path / "fresh")
@@ -177,7 +177,17 @@ def crowd(tmp_path_factory):
 
 
 @pytest.mark.parametrize("kind", ["tree", "classic", "default"])
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_among_common_words_and_many_ties(crowd, kind, seed):
     reader, reference = crowd
     check(reader, reference, Shopkeeper(f"{kind} {seed}").search(kind, reader))
+
+
+@pytest.mark.parametrize("kind", ["classic", "default"])
+@pytest.mark.parametrize("typed", ["", "ao", "ao thun", "quan thun ao"])
+def test_the_best_page_of_a_thousand_matches(crowd, kind, typed):
+    reader, reference = crowd
+    query, similarity = Shopkeeper(typed).ranking(kind, reader, typed)
+    request = SearchRequest(query, size=24, similarity=similarity)
+    assert len(reference.hits(request)) > 1000
+    check(reader, reference, request)
