@@ -1,6 +1,7 @@
 """Reads a search from a URL's parameters."""
 
 import re
+from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Any, get_args
 
@@ -8,6 +9,7 @@ from django.http import QueryDict
 
 from config import limits
 from config.errors import Refusal
+from products.validation import category_path, line
 from search.shopper.types import SearchParams, Sort
 
 ATTRIBUTE = "attr."
@@ -17,12 +19,16 @@ _BOOLEANS = {"true": True, "1": True, "on": True, "yes": True, "false": False, "
 _CHOICES = {"sort": get_args(Sort), "ranking": ("default", "classic")}
 _COUNTS = {"size": limits.PAGE_SIZE, "facet_size": limits.FACET_VALUES}
 _SWITCHES = "in_stock", "prefix", "verbatim", "explain"
-_PRICE = re.compile(r"\d{1,15}(\.\d{1,6})?", re.ASCII)
+_PRICE = re.compile(r"\d{1,15}(\.\d*)?|\.\d+", re.ASCII)
+_MISSPELT_ATTRIBUTE = re.compile(r"attr(s|ibutes?)?([\W_]|$)", re.IGNORECASE)
 _KNOWN = {"q", "brand", "category", "cursor", "facets", "price_min", "price_max", *_CHOICES, *_COUNTS, *_SWITCHES}
 _ELSEWHERE = {
     **dict.fromkeys(("page", "offset", "from"), "cursor"),
     **dict.fromkeys(("limit", "per_page", "page_size"), "size"),
-    "query": "q",
+    **dict.fromkeys(("query", "search", "keyword"), "q"),
+    **dict.fromkeys(("sort_by", "order", "order_by"), "sort"),
+    "stock": "in_stock",
+    "price": "price_min and price_max",
     "min_price": "price_min",
     "max_price": "price_max",
 }
@@ -31,10 +37,18 @@ _ELSEWHERE = {
 def refuse_mistaken_parameters(query: QueryDict) -> None:
     """A parameter that was clearly meant for the search must not be ignored. Trackers and cache busters may be."""
     for name in query.keys() - _KNOWN:
-        if not name.startswith(ATTRIBUTE):
-            meant = _ELSEWHERE.get(name) or next(iter(get_close_matches(name[:30].lower(), _KNOWN, 1, 0.8)), None)
-            if meant:
-                raise Refusal(f"There is no parameter '{name[:30]}'. Use {meant}.", name[:30])
+        if not _is_attribute(name) and (meant := _meant(name[:30])):
+            raise Refusal(f"There is no parameter '{name[:30]}'. Use {meant}.", name[:30])
+
+
+def _meant(name: str) -> str | None:
+    if _MISSPELT_ATTRIBUTE.match(name):
+        return f"{ATTRIBUTE}NAME"
+    return _ELSEWHERE.get(name) or next(iter(get_close_matches(name.lower(), _KNOWN, 1, 0.8)), None)
+
+
+def _is_attribute(name: str) -> bool:
+    return name.startswith(ATTRIBUTE) and name != ATTRIBUTE
 
 
 def parse_params(query: QueryDict) -> SearchParams:
@@ -45,14 +59,15 @@ def parse_params(query: QueryDict) -> SearchParams:
         values = [value for value in given if value]
         if not values:
             continue
-        if name in ("brand", "category") or name.startswith(ATTRIBUTE):
+        if name in ("brand", "category") or _is_attribute(name):
             filter_values += len(values)
             if filter_values > limits.FILTER_VALUES:
                 raise Refusal(f"A search takes at most {limits.FILTER_VALUES} filter values. Send fewer.", name)
-            if name.startswith(ATTRIBUTE):
-                attributes[name.removeprefix(ATTRIBUTE)] = tuple(values)
+            stored = tuple([_as_stored(value, category_path if name == "category" else line) for value in values])
+            if _is_attribute(name):
+                attributes[_as_stored(name.removeprefix(ATTRIBUTE))] = stored
             else:
-                fields["brands" if name == "brand" else "categories"] = tuple(values)
+                fields["brands" if name == "brand" else "categories"] = stored
         elif name == "facets":
             fields[name] = _facets(",".join(values))
         elif name in _KNOWN:
@@ -60,6 +75,14 @@ def parse_params(query: QueryDict) -> SearchParams:
     if fields.get("price_min", 0) > fields.get("price_max", float("inf")):
         raise Refusal("price_min is above price_max. Swap them.", "price_min")
     return SearchParams(attributes=attributes, **fields)
+
+
+def _as_stored(label: str, tidy: Callable[[str], str] = line) -> str:
+    """So that the text that a product was written with finds it, whatever its spaces and Unicode form."""
+    try:
+        return tidy(label)
+    except Refusal:
+        return label  # no product can have it
 
 
 def _single(name: str, value: str) -> Any:
@@ -81,10 +104,10 @@ def _single(name: str, value: str) -> Any:
 
 
 def _facets(text: str) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
+    names = tuple(dict.fromkeys(filter(None, map(_as_stored, text.split(",")))))
     if len(names) > limits.FACETS:
         raise Refusal(f"A search takes at most {limits.FACETS} facets. Ask for fewer.", "facets")
     for name in names:
-        if name not in FACETS and not name.startswith(ATTRIBUTE):
+        if name not in FACETS and not _is_attribute(name):
             raise Refusal(f"There is no facet '{name[:50]}'. Use {', '.join(FACETS)} or {ATTRIBUTE}NAME.", "facets")
     return names
