@@ -6,7 +6,9 @@ import msgspec
 import xxhash
 
 from products import outbox
+from products.repository import ProductRepository
 from search.backends import index_of
+from search.backends.contract import IndexUnusable
 from search.indexing.drain import documents_of
 from search.query.document import Document
 from tenants.models import Shop
@@ -28,7 +30,12 @@ def compare_with_database(shop: Shop) -> tuple[Differences, int]:
     """Also counts the products whose writes are still in the outbox. They are left out, as the shop may be live."""
     with outbox.catalogue_lock(shop):
         index = index_of(shop)
-        index.verify()
+        try:
+            index.verify()
+        except IndexUnusable:
+            if ProductRepository(shop).count():
+                raise
+            return Differences([], [], []), 0  # a new shop gets its index with its first write or search
         indexed: dict[int, tuple[str, int]] = {}
         found: dict[str, list[tuple[int, str]]] = {kind: [] for kind in Differences._fields}
         for document in index.documents():

@@ -2,9 +2,8 @@ from argparse import ArgumentParser
 from time import perf_counter
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand
 
-from config.errors import Refusal
 from products.importers.applying import finish_import
 from products.management.shops import named_shop
 from products.repository import ProductRepository
@@ -20,9 +19,6 @@ class Command(BaseCommand):
 
     def handle(self, *, slug: str, **options: Any) -> None:
         shop, started = named_shop(slug), perf_counter()
-        try:
-            finish_import(shop)
-            reindex(shop)
-        except Refusal as refusal:
-            raise CommandError(refusal.message) from None
+        finish_import(shop)
+        reindex(shop)
         self.stdout.write(f"Indexed {ProductRepository(shop).count():,} products in {perf_counter() - started:.1f} s.")

@@ -1,14 +1,14 @@
 from argparse import ArgumentParser
 from typing import Any, get_args
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand
+from django.template.defaultfilters import pluralize
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
 from config.api import encode_json
-from config.errors import Refusal
 from products import outbox
 from products.management.shops import named_shop
 from search.backends.contract import IndexUnusable
@@ -38,10 +38,7 @@ class Command(BaseCommand):
         shop = named_shop(slug)
         text = " ".join(words).encode(errors="replace").decode()
         params = SearchParams(q=text, explain=options["explain"], ranking=options["ranking"], sort=options["sort"])
-        try:
-            page = _search_without_a_worker(shop, params)
-        except Refusal as refusal:
-            raise CommandError(refusal.message) from None
+        page = _search_without_a_worker(shop, params)
         if json:
             self.stdout.write(encode_json(page_json(shop, page, None)).decode())
         else:
@@ -64,7 +61,9 @@ def _text(words: str, style: str = "") -> Text:
 
 
 def _show(console: Console, shop: Shop, page: SearchPage) -> None:
-    console.print(_text(f"{page.total:,} products", "bold"))
+    console.print(_text(f"{page.total:,} product{pluralize(page.total)}", "bold"))
+    if price := page.plan.reading.price:
+        console.print(_text(f"Read as a price: {price.text}"))
     if page.corrected_query:
         console.print(_text(f"Showing results for: {page.corrected_query}"))
     if page.dropped_words:
