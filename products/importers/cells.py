@@ -35,8 +35,9 @@ _HIDDEN = {
     *words("discontinued, offline, ngừng bán, ngưng bán, ngừng kinh doanh, không kinh doanh, ẩn, đã ẩn, nháp"),
     *words("bản nháp, tạm ẩn, tạm ngừng, không hoạt động, ngừng hoạt động, ngừng giao dịch, không hiển thị"),
 }
-_COUNT = re.compile(r"(?:đã bán )?([-+]?[0-9][0-9., ]{0,20}?) ?(k|tr)?\+?(?: [^\W\d]+){0,2}")
-EXPONENT = re.compile(r"[0-9]\.[0-9]{1,15}e[-+][0-9]{2}")
+_COUNT = re.compile(r"(?:đã bán |> ?)?([-+]?[0-9][0-9., ]{0,20}?) ?(k|tr)?\+?(?: [^\W\d]+){0,2}")
+# A narrow spreadsheet column rounds 1250000 to 1E+06, so a large amount needs its further digits.
+EXPONENT = re.compile(r"[0-9](?:\.[0-9]{1,15}e[-+][0-9]{2}|e\+0[0-3])")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[., ][0-9]{3})+")
 _ROUNDED_CODE = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
 _BETWEEN_LINKS = re.compile(r"[\s,;|]+(?=(?:https?:)?/|www\.)|[\n|;]|,\s", re.IGNORECASE)
@@ -129,7 +130,7 @@ def _count(cell: object) -> int | None:
 def stock(cell: object) -> int | None:
     if isinstance(cell, str) and not cell.isdigit():
         # WooCommerce writes "parent" for a variation whose stock is counted on its product.
-        if (word := keyword(cell)) in _IN_STOCK or word == "parent":
+        if (word := keyword(cell)) in _IN_STOCK or word in ("parent", "lienhe"):
             return None
         if word in _SOLD_OUT:
             return 0
@@ -137,7 +138,10 @@ def stock(cell: object) -> int | None:
 
 
 def sold(cell: object) -> int | None:
-    count = _count(cell)
+    try:
+        count = _count(cell)
+    except Refusal as refusal:
+        raise Doubtful(refusal.message) from None
     return None if count is None else validation.sold(count)
 
 
@@ -198,7 +202,7 @@ def link(cell: object) -> str:
 def named_values(cell: object) -> dict[str, str]:
     """`MÀU:Đỏ|SIZE:XS`. A value without a name gets one from its place."""
     pairs = {}
-    for place, part in enumerate(listed(cell, r"|;\n"), 1):
+    for place, part in enumerate(listed(cell, r"|\n" if "|" in text(cell) else r";\n"), 1):
         name, colon, value = map(str.strip, part.partition(":"))
         if colon and name:
             pairs[name] = value

@@ -136,7 +136,12 @@ class Columns(dict[str, Column]):
             if field == "option":
                 variant["options"] = {**validation.VARIANT_CHECKS["options"](variant.get("options")), name: value}
             elif field in validation.VARIANT_CHECKS and (field == name or field not in given) and name != "id":
-                variant[field] = read_price(value) if field in targets.PRICES else value
+                if field in targets.PRICES:
+                    value = read_price(value)
+                elif field == "stock" and isinstance(value, str):
+                    with suppress(Refusal):  # the variant's own check reports it, with its place
+                        value = cells.stock(value)
+                variant[field] = value
             elif len(self) < limits.IMPORT_COLUMNS:
                 self[f"{header}.{name}"] = _IGNORED
         return variant

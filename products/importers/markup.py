@@ -8,9 +8,12 @@ from django.utils.translation import gettext
 
 from config.errors import Refusal
 
-_BLOCKS = "p|div|br|hr|li|ul|ol|dl|dt|dd|h[1-6]|tr|table|blockquote|pre|section|article|figure|figcaption"
+_BLOCKS = (
+    "p|div|br|hr|li|ul|ol|dl|dt|dd|h[1-6]|tr|table|caption|blockquote|pre|center|section|article|header|footer|"
+    "figure|figcaption|details|summary"
+)
 _INLINE = "a|b|i|u|em|strong|span|font|img|sub|sup|small|meta|td|th|script|style|iframe|video|svg|html|body"
-_TAG = re.compile(rf"</?(?:{_BLOCKS}|{_INLINE})(?:\s+[\w:-]+\s*=[^<>]*|\s*/?)>|<!--", re.IGNORECASE)
+_TAG = re.compile(rf"</?(?:{_BLOCKS}|{_INLINE})(?:\s+[\w:-]+\s*=[^<>]*|\s*/?)>|</[a-z][\w:-]*>|<!--", re.IGNORECASE)
 _BOUNDARY = re.compile(rf"(?=</?(?:{_BLOCKS})[\s/>])", re.IGNORECASE)
 _CELL = re.compile(r"(?=<t[dh][\s>])", re.IGNORECASE)
 # Without its semicolon, the "&reg" of "black&regular" would count.

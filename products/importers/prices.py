@@ -25,6 +25,7 @@ _HEADER_CURRENCY = re.compile(
 _MULTIPLE = re.compile(r"(k|nghìn|ngàn|tr|triệu)\b")
 _NO_PRICE = {
     *words("liên hệ, giá liên hệ, LH, thỏa thuận, đang cập nhật, contact, contact us, call, call for price"),
+    *words("liên hệ báo giá, liên hệ shop, vui lòng liên hệ, giá thỏa thuận, contact for price, ask for price"),
     *words("on request, price on request, POA, TBD, N/A, null, none, free, miễn phí"),
 }
 # Beside the symbols that Babel knows.

@@ -15,7 +15,7 @@ from products.importers import cells
 from products.importers.columns import NOT_SAID, Columns
 from products.importers.fields import AS_READ, SETTLED, derived_sku, settle
 from products.importers.formats import open_table
-from products.importers.formats.table import Cells, Rows, is_totals
+from products.importers.formats.table import Cells, Rows, check_row_count, is_totals
 from products.importers.formats.text import Source
 from products.importers.layouts import detect, known_headers
 from products.importers.layouts.layout import Values
@@ -41,6 +41,7 @@ class FileReader:
         """`mappings` holds the merchant's choices by layout."""
         self.index, self.source, self._shop, self._report = index, source, shop, report
         self.table = open_table(source, known_headers)
+        check_row_count(self.table.size)
         self._sample = self._first_rows()
         self.layout, placed = detect(self.table.kind, self._headers(), self._sample)
         self._prepare = self.layout.prepare if self.table.kind == "sheet" else None
@@ -121,10 +122,7 @@ class FileReader:
     def _counted(self, rows: Rows) -> Rows:
         for row in rows:
             self._rows_read += 1
-            if self._rows_read > limits.IMPORT_ROWS:
-                raise TooLarge(
-                    gettext("The file has more than {limit:,} rows. Split it.").format(limit=limits.IMPORT_ROWS)
-                )
+            check_row_count(self._rows_read)
             yield row
 
     def _warn_once(self, topic: str, number: int, column: str | None, message: str) -> None:

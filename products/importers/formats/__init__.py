@@ -1,20 +1,17 @@
 """Opens a file by what it holds."""
 
-import re
-
 from django.utils.translation import gettext
 
 from config import limits
 from config.errors import Refusal, TooLarge
 from products.importers.formats.delimited import read_delimited
 from products.importers.formats.feed import read_feed
-from products.importers.formats.objects import read_json
+from products.importers.formats.objects import JSON_START, read_json
 from products.importers.formats.table import Recogniser, Table
 from products.importers.formats.text import Source
 from products.importers.formats.workbook import read_workbook
 
 _OPENING_CHARACTERS = 200_000
-_JSON_START = re.compile(r"\s*(\{|\[\s*[\[\]{])")  # a sheet's title may start with a bracket too
 
 
 def check_size(size: int) -> None:
@@ -45,6 +42,6 @@ def open_table(source: Source, recognise: Recogniser) -> Table:
         raise Refusal(gettext("The file is empty. Give one with a header row and rows under it."))
     if start == "<":
         return read_feed(source, encoding, opening)
-    if _JSON_START.match(opening) or source.name.lower().endswith((".json", ".jsonl", ".ndjson")):
+    if JSON_START.match(opening) or source.name.lower().endswith((".json", ".jsonl", ".ndjson")):
         return read_json(source, encoding, opening)
     return read_delimited(source, encoding, opening, recognise)

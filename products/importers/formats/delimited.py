@@ -17,6 +17,7 @@ from products.importers.formats.table import (
     Recogniser,
     Rows,
     Table,
+    check_length,
     distinct,
     find_header,
     rows_under,
@@ -44,6 +45,8 @@ def read_delimited(source: Source, encoding: str, opening: str, recognise: Recog
     if not found:
         raise Refusal(gettext("The file has no header row that we can read. Start it with a row of column names."))
     header, separator = max(found, key=lambda candidate: candidate[0].merit)
+    with suppress(csv.Error):  # reported with its row when the file is read
+        check_length(source, encoding, lambda lines: csv.reader(lines, delimiter=separator, skipinitialspace=True))
 
     def rows() -> Rows:
         with source.open_text(encoding) as file:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 
 from config import limits
 from config.errors import Refusal, TooLarge
-from products.importers.formats.table import Cells, Rows, Table
+from products.importers.formats.table import Cells, Rows, Table, check_row_count
 from products.importers.formats.text import Source
 
 _ITEMS = ("item", "entry", "product")
@@ -23,6 +23,7 @@ def read_feed(source: Source, encoding: str, opening: str) -> Table:
     if encoding == source.code_page and (declared := _DECLARED.match(opening)):
         with suppress(LookupError):
             encoding = codecs.lookup(declared[1]).name
+    check_row_count(max(source.count(f"</{tag}>".encode()) for tag in _ITEMS))
 
     def rows() -> Rows:
         with source.open_text(encoding) as file:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from config import limits
 from config.errors import TooLarge
 from products.importers import cells
+from products.importers.formats.text import Source, bounded_lines
 from products.importers.report import RowRefusal
 
 Cells: TypeAlias = dict[str, Any]
@@ -39,6 +40,18 @@ class Header:
     row: int
     names: list[str]
     merit: tuple[int, int]  # headers recognised, then cells filled
+
+
+def check_row_count(count: int) -> None:
+    if count > limits.IMPORT_ROWS:
+        raise TooLarge(gettext("The file has more than {limit:,} rows. Split it.").format(limit=limits.IMPORT_ROWS))
+
+
+def check_length(source: Source, encoding: str, rows_of: Callable[[Iterable[str]], Iterable[object]]) -> None:
+    """Refuses text with too many rows before any is checked, which would take minutes. A row may span lines."""
+    if source.count(b"\n") > limits.IMPORT_ROWS:
+        with source.open_text(encoding) as file:
+            check_row_count(sum(1 for _ in islice(rows_of(bounded_lines(file)), limits.IMPORT_ROWS + 1)))
 
 
 def find_header(grid: Grid, recognise: Recogniser) -> Header | None:
@@ -72,8 +85,7 @@ def distinct(names: Sequence[str]) -> list[str]:
 def rows_under(header: Header, grid: Grid, *, spills_are_errors: bool) -> Rows:
     names, width = distinct(header.names), len(header.names)
     for number, row in enumerate(islice(grid, header.row, None), header.row + 1):
-        if number > limits.IMPORT_ROWS:
-            raise TooLarge(gettext("The file has more than {limit:,} rows. Split it.").format(limit=limits.IMPORT_ROWS))
+        check_row_count(number)
         if all(map(cells.is_blank, row)) or (row[0] == header.names[0] and list(row[:width]) == header.names):
             continue
         if spills_are_errors and len(row) > width and not all(map(cells.is_blank, row[width:])):

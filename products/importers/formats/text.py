@@ -44,10 +44,17 @@ class Source:
                     gettext("Part of the file is in another encoding than the rest. Save it as UTF-8.")
                 ) from None
 
+    def count(self, marker: bytes) -> int:
+        total, tail = 0, b""
+        with self.open() as file:
+            for block in _blocks(file):
+                total += (tail + block).count(marker)
+                tail = block[len(block) - len(marker) + 1 :]  # a marker may lie across two blocks
+        return total
+
     def encoding(self) -> str:
         with self.open() as file:
-            blocks = iter(partial(file.read, _BLOCK_BYTES), b"")
-            sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+            sample = next((block for block in _blocks(file) if not block.isascii() or b"\0" in block), b"")
         # A full block may end inside a character. Dropping pairs keeps UTF-16 aligned.
         end = len(sample)
         while len(sample) == _BLOCK_BYTES and end > 2 and sample[end - 1] > 127:
@@ -59,6 +66,10 @@ class Source:
         if not (encoding := next((page for page in pages if page in possible), None)):
             raise Refusal(gettext("This is not text that we can read. Save it as CSV UTF-8, xlsx, JSON or XML."))
         return encoding
+
+
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(file.read, _BLOCK_BYTES), b"")
 
 
 def source_for(path: Path, name: str, language: str) -> Source:

@@ -88,7 +88,9 @@ def _inspect(archive: zipfile.ZipFile) -> dict[str, Places]:
 
     Returns each sheet's failed formulas, which the reader would pass off as empty cells.
     """
-    if "xl/workbook.xml" not in archive.namelist():
+    # Some programs name the parts as Windows would, which Excel and the reader both accept.
+    parts = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+    if "xl/workbook.xml" not in parts:
         raise Refusal(gettext("This is a zip file but not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV."))
     if sum(part.file_size for part in archive.infolist()) > limits.IMPORT_UNPACKED_BYTES:
         raise TooLarge(
@@ -98,7 +100,7 @@ def _inspect(archive: zipfile.ZipFile) -> dict[str, Places]:
         )
     failed: dict[str, Places] = {}
     area = 0
-    for sheet, path in _sheet_paths(archive).items():
+    for sheet, path in _sheet_paths(archive, parts).items():
         columns, height, places = {b"A"}, 0, failed.setdefault(sheet, {})
         with archive.open(path) as part:
             for block in _overlapping_blocks(part):
@@ -116,12 +118,12 @@ def _inspect(archive: zipfile.ZipFile) -> dict[str, Places]:
     return failed
 
 
-def _sheet_paths(archive: zipfile.ZipFile) -> dict[str, str]:
-    relations = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+def _sheet_paths(archive: zipfile.ZipFile, parts: dict[str, str]) -> dict[str, str]:
+    relations = fromstring(archive.read(parts["xl/_rels/workbook.xml.rels"]))
     paths = {relation.get("Id"): urljoin("/xl/", relation.get("Target"))[1:] for relation in relations}
     return {
-        sheet.get("name"): paths[value]
-        for sheet in fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        sheet.get("name"): parts[paths[value].lower()]
+        for sheet in fromstring(archive.read(parts["xl/workbook.xml"])).iterfind(".//{*}sheet")
         for attribute, value in sheet.items()
         if attribute.endswith("}id")
     }

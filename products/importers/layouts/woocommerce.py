@@ -102,6 +102,7 @@ WOOCOMMERCE = Layout(
         "parent, regular price",
         "id, regular price, published",
         "regular price, attribute 1 name",
+        "type, parent, attribute 1 value(s)",
         "loại, giá bán thường",
         "typ, regulärer preis",
         "type, tarif régulier",
@@ -125,7 +126,7 @@ WOOCOMMERCE = Layout(
         "backorders": "backorders allowed, cho phép đặt trước, cho phép đặt hàng trước",
         "sale_price": "sale price, giá khuyến mãi, angebotspreis, tarif promo, precio rebajado",
         "regular_price": "regular price, giá bán thường, giá thông thường, regulärer preis, tarif régulier, "
-        "precio normal",
+        "precio normal, price",
         "category": "categories, danh mục, kategorien, categorías",
         "tags": "tags, từ khóa, thẻ, schlagwörter, étiquettes, etiquetas",
         "images": "images, hình ảnh, bilder, imágenes",

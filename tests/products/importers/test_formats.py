@@ -37,6 +37,12 @@ SAVED = {
     "workbook continued": {"One": ROWS[:2], "Two": ROWS[::2], "Costs": [["sku", "price"], ["B", 1]]},
     "json lines": "\ufeff" + "\r\n\r\n".join(OBJECTS),
     "json lines in utf-16": "\n".join(OBJECTS).encode("utf-16"),
+    "json lines with cr": "\r".join(OBJECTS),
+    "json lines with comments and commas": "// May\n" + ",\n# next\n".join(OBJECTS),
+    "headers after a hash": "# Price list\n" + CSV,
+    "exponents": CSV.replace('"1,299.50"', "1.2995E+03").replace(",3,", ",3E+00,"),
+    "json with a product on each line": '{"products": [\n' + ",\n".join(OBJECTS) + "\n]}",
+    "json that starts its list at once": '{"products": [' + ",\n".join(OBJECTS) + "]}",
     "json": f"[\n{','.join(OBJECTS)}]",
 }
 
@@ -45,6 +51,28 @@ SAVED = {
 def test_the_same_products(other_shop, imported, way):
     products = imported(other_shop, SAVED[way]).values()
     assert [[p.sku, p.name, float(p.price), p.description] for p in products] == [ROWS[1], [*ROWS[2], ""]]
+
+
+def test_a_workbook_whose_parts_are_named_as_on_windows(other_shop, imported, save):
+    with zipfile.ZipFile(save(ROWS)) as book, zipfile.ZipFile(path := save(""), "w") as renamed:
+        for name in book.namelist():
+            renamed.writestr(name.replace("/", "\\").replace("sheet1", "Sheet1"), book.read(name))
+    assert list(imported(other_shop, path)) == ["007", "B"]
+
+
+def test_loosely_written_cells(shop, imported):
+    sheet = (
+        "sku,name,price,stock,sold,options,description\n"
+        "A,Áo,Liên hệ báo giá,Liên hệ,Chưa có,Màu:Đỏ; trắng|Size:M,<details><summary>Vải</summary>Lụa</details>\n"
+        "B,Mũ,5000,>10,3,,Cỡ <M> và <L>\n"
+    )
+    shirt, hat = imported(shop, sheet).values()
+    assert (shirt.price, shirt.stock, shirt.sold, shirt.description) == (None, None, 0, "Vải\nLụa")
+    assert (list(shirt.attributes), hat.stock, hat.description) == (["Màu", "Size"], 10, "Cỡ <M> và <L>")
+
+
+def test_a_variants_stock_may_be_text_in_json(shop, imported):
+    assert imported(shop, '{"sku": "A", "name": "Áo", "variants": [{"sku": "M", "stock": "5"}]}')["A"].stock == 5
 
 
 def test_vietnamese_from_windows(shop, imported):
@@ -137,3 +165,18 @@ def test_past_the_limits_of_size(shop, load, save, monkeypatch):
     files = (bomb, "x" * (limits.MB + 1), "sku,name\n" + "A,Tea\n" * 11)
     for file, cause in zip(files, ("unpacks to over 2 MB", "over 1 MB", "more than 10 rows"), strict=True):
         assert cause in load(shop, file, skip_invalid=True).errors[0].message
+
+
+@pytest.mark.parametrize(
+    ("whole", "row"),
+    [
+        ("sku,name\n{}", 'A,"Green\ntea"\n'),
+        ("{}", '{"sku": "A", "name": "Tea"}\n\n'),
+        ("<rss>{}</rss>", "<item><id>A</id><title>Tea</title></item>"),
+    ],
+)
+def test_too_many_rows_are_refused_before_any_is_read(shop, load, monkeypatch, whole, row):
+    monkeypatch.setattr(limits, "IMPORT_ROWS", 10)
+    assert load(shop, whole.format(row * 9)).errors == []
+    report = load(shop, whole.format(row * 11))
+    assert ("more than 10 rows" in report.errors[0].message, report.files) == (True, [])

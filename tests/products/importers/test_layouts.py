@@ -116,6 +116,12 @@ def test_woocommerce_columns_that_were_moved_are_read_by_name(other_shop, import
     assert imported(other_shop, as_csv([headers, [row.get(header, "") for header in headers]]))["A"].price == 5
 
 
+def test_woocommerce_written_by_hand(other_shop, imported):
+    sheet = "ID,Type,Name,Price,Parent,Attribute 1 name,Attribute 1 value(s)\n1,variable,Tee,,,Size,S\n"
+    products = imported(other_shop, sheet + "2,variation,Tee S,10,id:1,Size,S\n")
+    assert {sku: offers(product) for sku, product in products.items()} == {"wc-1": [("", "S", 10, None, None)]}
+
+
 def test_woocommerce_in_vietnamese_with_few_columns(shop, imported):
     sheet = "Loại,Mã sản phẩm,Tên,Đã đăng,Giá khuyến mãi,Giá bán thường\nsimple,A,Áo,1,90000,120000\n"
     product = imported(shop, sheet)["A"]
