@@ -12,8 +12,10 @@ from django.core.management import BaseCommand, CommandError, call_command
 
 from config.celery import INDEXING_QUEUE, JOBS_QUEUE, app
 from config.locks import named_lock
+from operations.memory import shrink_heap
 from operations.roles import run_web, run_worker
 from operations.supervisor import fork, supervise
+from search.engine.warm import warm_up
 
 MOST_DEFAULT_WORKERS = 4
 
@@ -60,11 +62,15 @@ class Command(BaseCommand):
         # Each connection and each large segment takes a file, and the usual soft limit is only 1,024.
         with suppress(ValueError):  # macOS reports a hard limit that it does not allow
             resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+        # Compiling leaves 160 MB behind, so a child fills the kernels' cache and this process only reads it.
+        compiler = fork("kernels", warm_up)
         with named_lock("migrate"):
             call_command("migrate", verbosity=0)
         os.environ["CELERY_SKIP_CHECKS"] = "1"
         app.loader.import_default_modules()
+        compiler.join()
         warm_handler()
+        shrink_heap()
 
     def _install_demo(self, url: str) -> None:
         from operations.demo import install_demo
