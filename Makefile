@@ -1,24 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := config demo operations products search tenants
-TEST_TOOLS := .venv/installed-dev $(if $(shell command -v npm),node_modules/installed)
 PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras \
 	--no-annotate --custom-compile-command 'make pins'
 
-.PHONY: run test install lint wheel pins messages
+.PHONY: run test install bytecode lint wheel pins messages
 
 # Serves two demo shops. Pass options like this: make run ARGS='--port 8001'
 run: .venv/installed
 	@exec $(BIN)/python manage.py serve --demo $(ARGS)
 
 # Runs the tests. Choose some like this: make test ARGS=tests/tenants
-test: $(TEST_TOOLS)
+test: bytecode
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -rfEs $(ARGS)
 
 # Compiles ahead, so that no command waits for it.
-install: $(TEST_TOOLS)
-	$(BIN)/python -m compileall -q $(SOURCES)
+install: bytecode
 	$(BIN)/python -c 'from search.engine.warm import warm_up; warm_up()'
+
+bytecode: .venv/installed-dev $(if $(shell command -v npm),node_modules/installed)
+	$(BIN)/python -m compileall -q $(SOURCES)
 
 lint: export SHELFRANK_DATA_DIR = .venv/data
 lint: .venv/installed-dev
