@@ -42,7 +42,7 @@ class Command(BaseCommand):
         if json:
             self.stdout.write(encode_json(page_json(shop, page, None)).decode())
         else:
-            _show(Console(file=self.stdout._out), shop, page)  # type: ignore[arg-type]
+            _show(Console(file=self.stdout._out), shop, page)
 
 
 def _search_without_a_worker(shop: Shop, params: SearchParams) -> SearchPage:

@@ -115,6 +115,11 @@ def test_a_sort_puts_missing_values_last_and_pages_one_by_one(reader, key, expec
     assert after == ((0 if key.field == "sold" else None), expected[-1])
 
 
+@pytest.mark.parametrize(("descending", "expected"), [(False, [1, 2, 4]), (True, [3, 5, 4])])
+def test_paging_goes_on_after_a_value_that_no_product_has(reader, descending, expected):
+    assert ids(reader, sort=(SortKey("brand.keyword", descending),), after=("Hoa", 1)) == expected
+
+
 def test_scores_are_given_under_another_sort(reader):
     assert scores(reader, THUN, sort=(SortKey("price"),)) == scores(reader, THUN)
 
