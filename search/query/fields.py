@@ -6,12 +6,12 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
+from products.records import CATEGORY_SEPARATOR as CATEGORY_SEPARATOR
 from search.query.document import Document, Variant
 from search.text.analysers import FOLDED, MODEL_NUMBERS, PLAIN, STEMS, WORDS, Analyser, joined_code
 from search.text.names import NameParts, parts_of
 from search.text.spelling import normalise
 
-CATEGORY_SEPARATOR = " > "
 ATTRIBUTE_SEPARATOR = "\x1f"
 
 

@@ -1,13 +1,15 @@
 """Repairs a word from the shop's own vocabulary, choosing by the company that it keeps in the query."""
 
+import re
 from collections.abc import Sequence
+from itertools import groupby
 from math import log, log1p
 from typing import NamedTuple
 
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
-from search.query.tree import Bool, Query
+from search.query.tree import Bool, Query, either
 from search.ranking.matching import has_word, side_by_side
 from search.ranking.reading import Catalogue, Word
 from search.text.analysers import stem
@@ -19,6 +21,13 @@ _EDIT_COST = 5.0  # in units of log(products)
 _USUAL_SLIP_COST = 3.5
 _OTHER_START_COST = 2.0  # people seldom get the first letter wrong
 _RARER = 10  # a word that the shop does have is only taken for a typo of one this much commoner
+_BETTER_COMPANY = 4  # or of one that is this much more often found with the query's other words
+_SOUNDS = (
+    (re.compile("ph"), "f"),
+    (re.compile("z|c(?=[eiy])"), "s"),
+    (re.compile("[cq]"), "k"),
+    (re.compile(r"\B[aeiouy]"), ""),
+)
 _KEYS = {
     key: (row, column + row / 2)
     for row, keys in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm"))
@@ -47,24 +56,24 @@ def corrected(catalogue: Catalogue, words: Sequence[Word], at: int) -> Word | No
     questions: list[Query] = []
     for text in (word.text, *(fold(candidate.spelt) for candidate in candidates)):
         pairs = [side_by_side(*before, text)] * len(before) + [side_by_side(text, *after)] * len(after)
-        questions += (
-            has_word(text),
-            Bool(filter=(has_word(text), *company)),
-            Bool(should=tuple(pairs), minimum_should=1),
-        )
-    _, _, paired_as_typed, *rest = catalogue.count(questions)
+        questions += Bool(filter=(has_word(text), *company)), either(*pairs)
+    together_as_typed, paired_as_typed, *rest = catalogue.count(questions)
     counts, options = iter(rest), []
-    for candidate, products, together, paired in zip(candidates, counts, counts, counts, strict=True):
-        if word.products or word.spelt != word.text:
-            convincing = paired > _RARER * paired_as_typed or not candidate.doubtful
+    for candidate, together, paired in zip(candidates, counts, counts, strict=True):
+        if word.spelt != word.text:
+            borne_out = paired > _RARER * paired_as_typed
+        elif word.products:
+            better_company = bool(company) and together >= _BETTER_COMPANY * (together_as_typed + 1)
+            borne_out = paired > _RARER * paired_as_typed or better_company
         else:
-            convincing = not candidate.doubtful or paired or (together if company else candidate.all_usual)
-        if convincing:
+            borne_out = bool(paired or (together if company else candidate.all_usual))
+        if borne_out or not candidate.doubtful:
             fit = log(candidate.products) + log1p(10 * together) + log1p(10 * paired) - candidate.cost
-            options.append((fit, candidate.spelt, products))
+            options.append((fit, candidate.spelt))
     if not options:
         return None
-    _, spelt, products = max(options)
+    _, spelt = max(options)
+    [products] = catalogue.count([has_word(fold(spelt))])
     return replace(word, text=fold(spelt), spelt=spelt, products=products, corrected=True)
 
 
@@ -77,35 +86,34 @@ def _candidates(catalogue: Catalogue, word: Word) -> list[_Candidate]:
         return found
     most_edits = 1 if word.products or len(text) < 5 else 2 if len(text) < 9 else 3
     for edits in range(1, most_edits + 1):
-        for near, distance, products in catalogue.terms_near("words", text, edits):
-            if distance == edits and near.isalpha() and products >= _RARER * word.products and stem(near) != stem(text):
+        nearby = catalogue.terms_near("words", text, edits)
+        as_typed = word.products
+        if as_typed and word.spelt == text:
+            # "celling" has the stem of "cell", which does not make it a word of the shop.
+            forms = text, f"{text}s", text.removesuffix("s")
+            as_typed = max(1, sum(products for near, _, products in nearby if near in forms))
+        for near, distance, products in nearby:
+            if distance == edits and near.isalpha() and products >= _RARER * as_typed and stem(near) != stem(text):
                 slips = _usual_slips(text, near, edits)
-                cost = (
-                    _USUAL_SLIP_COST * slips + _EDIT_COST * (edits - slips) + _OTHER_START_COST * (text[0] != near[0])
-                )
+                other_start = text[0] != near[0]
+                cost = _USUAL_SLIP_COST * slips + _EDIT_COST * (edits - slips) + _OTHER_START_COST * other_start
                 # Two long words are seldom this alike by chance; two short ones often are.
                 safe = len(text) + slips > 4 * edits + (2 if word.products else word.spelt != text)
-                other_start = text[0] != near[0]
-                if (word.products > _RARER and (other_start or not slips)) or (
-                    not safe and edits - slips + other_start > 1
-                ):
-                    continue
-                found.append(
-                    _Candidate(
-                        near, cost, products, doubtful=not safe or word.products > _RARER, all_usual=slips == edits
-                    )
-                )
+                established = as_typed > _RARER and (other_start or not slips)
+                if not established and (safe or edits - slips + other_start <= 1):
+                    doubtful = not safe or word.products > _RARER or as_typed != word.products
+                    found.append(_Candidate(near, cost, products, doubtful, all_usual=slips == edits))
         if any(each.products >= _RARER for each in found) or (found and edits > 1):
             break
     return found
 
 
 def _usual_slips(typed: str, meant: str, edits: int) -> int:
-    """How many of the edits are a swap, a doubled or dropped letter, a neighbouring key or one vowel for another."""
-    if sorted(typed) == sorted(meant):
+    """How many of the edits are a swap, a doubled or dropped letter, a neighbouring key or a spelling by ear."""
+    if sorted(typed) == sorted(meant) or _sound(typed) == _sound(meant):
         return edits
     slips = 0
-    for kind, at, other in Levenshtein.editops(typed, meant):
+    for kind, at, other in Levenshtein.editops(typed, meant).as_list():
         if kind == "replace":
             slips += _neighbours(typed[at], meant[other]) or {typed[at], meant[other]} <= set("aeiouy")
         else:
@@ -113,6 +121,13 @@ def _usual_slips(typed: str, meant: str, edits: int) -> int:
                 _neighbours(typed[at], key) for key in typed[at - 1 : at] + typed[at + 1 : at + 2]
             )
     return min(slips, edits)
+
+
+def _sound(word: str) -> list[str]:
+    """Its consonants as they are heard, which "vaccum" and "vacuum" share."""
+    for letters, sound in _SOUNDS:
+        word = letters.sub(sound, word)
+    return [letter for letter, _ in groupby(word)]
 
 
 def _neighbours(key: str, other: str) -> bool:

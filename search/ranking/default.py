@@ -41,6 +41,7 @@ from search.text.names import QUALIFIERS
 from search.text.spelling import fold, normalise
 
 DAY = 86_400_000
+SALES = FieldValue("sold", 0.1, "log1p")
 OUT_OF_STOCK = Function(weight=0.5, filter=Range("in_stock", high=0), signal="stock")
 
 _CODE_PART_WEIGHT = 0.3
@@ -59,25 +60,27 @@ def default_query(reading: Reading, profile: Profile, today: int) -> Query:
     """`today` is in epoch milliseconds. The result is the text score plus sales and freshness."""
     if reading.words:
         text = _TextScore(reading, profile)
-        query, unit = text.query(), text.unit
+        query, unit = _quoting(reading) if reading.code and is_one_code(reading.text) else text.query(), text.unit
     else:
         query, unit = MatchNone() if reading.text else Constant(MatchAll(), label="every product"), 1.0
     if reading.code:
         query = _with_code(query, reading)
     # Both are in units of an average word of the query, so they break near-ties whether its words are rare or common.
-    functions = [Function(FieldValue("sold", 0.1, "log1p"), profile.sold_weight * unit, signal="sold")]
+    functions = [Function(SALES, profile.sold_weight * unit, signal="sold")]
     if profile.freshness_weight:
         age = Decay("exp", "createdAt", today + DAY, profile.freshness_days * DAY, offset=DAY)
         functions.append(Function(age, profile.freshness_weight * unit, signal="freshness"))
     return FunctionScore(query, tuple(functions), "sum", "sum")
 
 
+def _quoting(reading: Reading) -> Query:
+    """Only names that quote a code come along with it, such as those of its spare parts."""
+    texts = [word.text for word in reading.words]
+    return side_by_side(*texts) if len(texts) > 1 else Term("name.stem", stem(texts[0]))
+
+
 def _with_code(words: Query, reading: Reading) -> Query:
     text = reading.text
-    if reading.words and is_one_code(text):
-        # Only names that quote the code come along, such as those of its spare parts.
-        texts = [word.text for word in reading.words]
-        words = where(words, side_by_side(*texts) if len(texts) > 1 else Term("name.stem", stem(texts[0])))
     return either(
         Constant(AnyOf("sku", (normalise(text),)), 2 * _CODE_SCORE, "code", "the SKU as typed", text),
         Constant(has_code(text, reading.code), _CODE_SCORE, "code", "a SKU or barcode", text),
@@ -187,6 +190,8 @@ class _TextScore:
 
     def _first_word(self) -> Iterator[Term]:
         first, weight, rarity = self._reading.words[0], self._profile.first_word_weight, self._rarities[0]
+        if 0 < self._worth[0] < self.unit:  # a product's type is a common word, and no less telling for that
+            weight *= self.unit / self._worth[0]
         others = [each.words[0] for each in self._reading.alternatives if each.kind == "completion" and not each.start]
         if first.spelt != first.text and not others:
             yield Term("name.opening", PLAIN.term(first.spelt), weight, rarity, "first_word")

@@ -13,11 +13,12 @@ WORD_FIELDS = "name.stem", *LABEL_FIELDS, "description.stem"
 _SHORTEST_CODE_PART = 2
 
 
-def word_terms(text: str) -> list[tuple[str, str]]:
+@lru_cache(maxsize=10_000)
+def word_terms(text: str) -> tuple[tuple[str, str], ...]:
     """Each field in which a word counts, with its term there."""
     root = stem(text)
-    terms = [(field, root) for field in WORD_FIELDS]
-    return [*terms, ("codes.parts", text)] if len(text) >= _SHORTEST_CODE_PART else terms
+    terms = tuple((field, root) for field in WORD_FIELDS)
+    return (*terms, ("codes.parts", text)) if len(text) >= _SHORTEST_CODE_PART else terms
 
 
 @lru_cache(maxsize=10_000)
@@ -67,6 +68,8 @@ def word_filters(reading: Reading) -> list[Query]:
 
 def admitted(reading: Reading) -> Query:
     """The products that have enough of the words, and the closest of those that do not."""
+    if not reading.required:
+        return Ids(reading.closest)
     needed = (has for word, has in zip(reading.words, word_filters(reading), strict=True) if not word.optional)
     enough = Bool(should=tuple(needed), minimum_should=reading.required)
     return either(enough, Ids(reading.closest)) if reading.closest else enough

@@ -51,7 +51,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     text: str = ""  # the query without its price phrase
     words: tuple[Word, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
-    required: int = 0  # how many of the words that are not optional a product must have
+    required: int = 0  # how many of the words that are not optional a product must have; 0 if only `closest` match
     closest: tuple[int, ...] = ()  # the ids of a few products that are shown though they may have fewer
     code: str = ""  # set when the whole query is a SKU or barcode of the shop
     price: PricePhrase | None = None

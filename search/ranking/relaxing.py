@@ -1,10 +1,11 @@
 """What to show when too few products have every word.
 
-Words are given up only if no product has them all, and never half of them. Beyond that, just the few closest
-products are let in, so that totals, facets and price sorts do not fill with all that shares one word.
+Words are given up only if no product has them all, at most two and never half of them. Beyond that, just the few
+closest products are let in, so that totals, facets and price sorts do not fill with all that shares one word.
 """
 
 from itertools import pairwise
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -18,30 +19,44 @@ from search.text.analysers import PLAIN, stem
 
 CLOSEST = 10
 _PRODUCTS_PER_EXPECTED_HIT = 1000
+_MOST_GIVEN_UP = 2
+_TELLING_WORDS = 4
+_WORDS_OF_A_TITLE = 10
 
 
-def enough_hits(catalogue_size: int) -> int:
-    """In a small shop, a single full match is a good answer."""
+def enough_hits(catalogue_size: int, words: int) -> int:
+    """In a small shop, or for a pasted title, a single full match is a good answer."""
+    if words >= _WORDS_OF_A_TITLE:
+        return 1
     return max(1, min(CLOSEST, catalogue_size // _PRODUCTS_PER_EXPECTED_HIT))
 
 
 def relaxed(reading: Reading, catalogue: Catalogue, profile: Profile) -> Reading:
     needed = [has for word, has in zip(reading.words, word_filters(reading), strict=True) if not word.optional]
-    known = sum(map(bool, catalogue.count(needed)))
-    required, count = known, 0
-    while required and not (count := catalogue.count([Bool(should=tuple(needed), minimum_should=required)])[0]):
-        if 2 * (required - 1) <= known:
+    replaceable = {at for each in reading.alternatives for at in range(each.start, each.end)}
+    known = sum(not word.optional and bool(word.products or at in replaceable) for at, word in enumerate(reading.words))
+    if known < 2:
+        return replace(reading, required=known or len(needed))
+    for required in range(known, max(known // 2, known - _MOST_GIVEN_UP - 1), -1):
+        [count] = catalogue.count([Bool(should=tuple(needed), minimum_should=required)])
+        if count:
             break
-        required -= 1
-    reading = replace(reading, required=required or len(needed))
-    if known < 2 or (required == known and count >= enough_hits(reading.catalogue_size)):
+    reading = replace(reading, required=required)
+    if required == known and count >= enough_hits(reading.catalogue_size, known):
         return reading
     reading = replace(reading, words=_with_compounds(reading.words, catalogue))
-    named = [clause for word in reading.words if not word.optional for clause in _names_it(word)]
+    closest = _closest(reading, catalogue, profile)
+    return replace(reading, closest=closest, required=required if count or not closest else 0)
+
+
+def _closest(reading: Reading, catalogue: Catalogue, profile: Profile) -> tuple[int, ...]:
+    """A product that has half of the words has one of the rarer half, so no other needs to be scored."""
+    words = sorted((word for word in reading.words if word.products and not word.optional), key=attrgetter("products"))
+    named = [clause for word in words[: min(_TELLING_WORDS, len(words) // 2 + 1)] for clause in _names_it(word)]
     named += (has_alternative(each) for each in reading.alternatives if each.kind != "completion")
     query = where(default_query(replace(reading, required=1), profile, 0), either(*named))
     hits = catalogue.search(SearchRequest(query, CLOSEST, similarity=similarity_of(profile))).hits
-    return replace(reading, closest=tuple(hit.document.id for hit in hits))
+    return tuple(hit.document.id for hit in hits)
 
 
 def _with_compounds(words: tuple[Word, ...], catalogue: Catalogue) -> tuple[Word, ...]:

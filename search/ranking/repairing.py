@@ -38,8 +38,8 @@ class Repair:
 
     def _mend_unknown(self, at: int) -> None:
         word = self._words[at]
-        if any(each.start <= at < each.end for each in self.alternatives):
-            return  # the shop writes it split or joined
+        if any(each.start <= at < each.end and len(each.words[0]) > 1 for each in self.alternatives):
+            return  # the shop writes it split or joined; a single letter in front is likelier a stray key
         if better := corrected(self._catalogue, self._words, at):
             self._words[at] = better
         elif cuts := range(_SHORTEST_HALF, min(len(word.text), 30) - _SHORTEST_HALF + 1):
@@ -70,6 +70,7 @@ class Repair:
         word = corrected(self._catalogue, self._words, at)
         if word:
             # Where the typed word finds something, it stays in front. Otherwise the shopper is told.
-            if not self._catalogue.count([has_all(self._words, self.alternatives)])[0]:
+            in_telex = not word.spelt.isascii() and any(other.corrected for other in self._words)
+            if in_telex or not self._catalogue.count([has_all(self._words, self.alternatives)])[0]:
                 word, self._words[at] = self._words[at], word
             self.alternatives.insert(0, Alternative(at, at + 1, (word.spelt,), "typo", word.products))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from config import limits
 from config.errors import Refusal
-from search.query.tree import MatchAll
+from search.query.tree import Bool, MatchAll, Term
 from search.ranking.config import DEFAULT_PROFILES
 from search.ranking.matching import has_all, has_alternative, has_code, has_word, is_one_code
 from search.ranking.prices import split_price
@@ -23,6 +23,7 @@ _FUNCTION_WORDS = {
 }
 _COMPLETIONS = 6
 _RESPELT_WORDS = 12
+_FEW = 5  # times the hits that are enough
 _ALTERNATIVE_CHARACTERS = 2000  # a word counts as at least 20, so this keeps both the tree and the cursor small
 
 
@@ -40,12 +41,16 @@ def understand(
     text, price = (text, None) if verbatim else split_price(text, currency)
     if not text:
         return Reading(price=price)
-    words, codes = _words_and_codes(text, _FUNCTION_WORDS[language])
+    words, codes = words_and_codes(text, language)
     code = joined_code(text)
+    own = [has_word(word.text) for word in words]
+    if is_one_code(text):
+        size, coded, *counts = catalogue.count([MatchAll(), has_code(text, code), *own])
+        if coded:  # it wins outright, so nothing else is worth trying
+            return Reading(text, tuple(_counted(words, counts)), (), len(words), (), code or text, price, size)
     tried = [*codes, *_affordable(thesaurus.alternatives(words)), *([] if verbatim else _respellings(words))]
     if prefix and words and not typed[-1].isspace():
         tried.append(Alternative(len(words) - 1, len(words), (words[-1].text,), "prefix"))
-    own = [has_word(word.text) for word in words]
     size, coded, complete, *counts = catalogue.count(
         [
             MatchAll(),
@@ -55,12 +60,13 @@ def understand(
             *map(has_alternative, tried),
         ]
     )
-    words = [replace(word, products=count) for word, count in zip(words, counts, strict=False)]
+    words = _counted(words, counts)
     alternatives = [
         replace(each, products=count) for each, count in zip(tried, counts[len(words) :], strict=True) if count
     ]
-    scarce = complete < enough_hits(size) and not coded
-    if scarce and not verbatim:
+    enough = enough_hits(size, len(words))
+    scarce = complete < enough and not coded
+    if not verbatim and (scarce or (not coded and complete < _FEW * enough and _only_by_chance(catalogue, words))):
         repair = Repair(catalogue, words, alternatives)
         if repair.run({at for each in codes if not each.words[0].isalpha() for at in range(each.start, each.end)}):
             known = {(each.start, each.words) for each in repair.alternatives}
@@ -80,7 +86,18 @@ def understand(
     return reading
 
 
-def _words_and_codes(text: str, function_words: frozenset[str]) -> tuple[list[Word], list[Alternative]]:
+def _only_by_chance(catalogue: Catalogue, words: Sequence[Word]) -> bool:
+    """Long descriptions hold nearly any few syllables, so a match among them does not rule out a typo."""
+    named = Bool(filter=tuple(Term("words", word.text) for word in words if not word.optional))
+    return len(words) > 1 and not catalogue.count([named])[0]
+
+
+def _counted(words: Sequence[Word], counts: Sequence[int]) -> list[Word]:
+    return [replace(word, products=count) for word, count in zip(words, counts, strict=False)]
+
+
+def words_and_codes(text: str, language: str) -> tuple[list[Word], list[Alternative]]:
+    function_words = _FUNCTION_WORDS[language]
     words: list[Word] = []
     codes = []
     for chunk in text.split(" "):

@@ -49,7 +49,10 @@ _SAME_WORD = {
         "mm": "millimeter millimeters millimetre millimetres",
         "cm": "centimeter centimeters centimetre centimetres",
         "hp": "horsepower",
-        **{str(number): word for number, word in enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine"], 2)},
+        **{
+            str(number): word
+            for number, word in enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine"], 2)
+        },
         # Plurals that a stemmer cannot undo.
         "women": "woman",
         "child": "children",
@@ -101,6 +104,7 @@ def _word(piece: str) -> str:
     return word.replace(",", ".").replace("⁄", "/").replace("'", "").replace(" ", "")
 
 
+@lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """English rules leave Vietnamese syllables alone, so one stemmer serves every shop."""
     word = _SAME_WORD.get(word, word)
