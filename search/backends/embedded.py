@@ -8,7 +8,6 @@ import time
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from threading import Lock
 from weakref import WeakValueDictionary
@@ -136,7 +135,7 @@ class EmbeddedIndex:
 
     def _merge(self, lane: str, sources: list[Entry]) -> None:
         before = [entry.opened(self._segment(entry.file)) for entry in sources]
-        written, drafts = self._write(lane, chain.from_iterable(each.documents() for each in before))
+        written, drafts = self._write(lane, Snapshot("", before).documents())
         with self._directory.lock():
             now = {entry.file.name: entry for entry, _ in self._entries()}
             after = [now.pop(entry.file.name, None) for entry in sources]
@@ -178,7 +177,7 @@ class EmbeddedIndex:
         EmbeddedIndex(self._directory.path).reader()
 
     def documents(self) -> Iterator[Document]:
-        return chain.from_iterable(each.documents() for each in self._present_snapshot().segments)
+        return self._present_snapshot().documents()
 
     def size_in_bytes(self) -> int:
         """Of the present generation, without opening it."""

@@ -138,7 +138,7 @@ class Binder:
 
 class _Unscored(Terms):
     __slots__ = ()
-    add = Plan.add
+    add, most, raise_ceilings = Plan.add, Plan.most, Plan.raise_ceilings
 
 
 def _only_terms(clauses: Iterable[Query]) -> bool:

@@ -7,27 +7,31 @@ from typing import Any, TypeAlias
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from config import limits
+from search.engine.kernels.dictionary import hash_terms
 from search.engine.kernels.inverting import expand, invert, split_chunks
 from search.engine.kernels.postings import is_dense
-from search.engine.layout import LENGTHS, SECTIONS, Array
+from search.engine.layout import LENGTHS, SECTIONS, Array, packed
 from search.query import fields
 from search.query.document import Document
 from search.text.analysers import Analyser
 
 Sections: TypeAlias = dict[str, list[Array]]  # each in pieces, which are written one after another
 
+_SMALLEST_KIND = 4  # on average; below it, counting by kinds gains nothing
 _encode = msgspec.msgpack.Encoder().encode
 
 
 def build_segments(documents: Iterable[Document]) -> Iterator[tuple[Sections, Sections]]:
     """The products' and the variants' part of as many segments as the documents need."""
-    batch: list[tuple[Document, bytes]] = []
+    batch: list[tuple[Document, bytes, bytes]] = []
     weight = 0
     for document in documents:
-        batch.append((document, _encode(document)))
-        weight += len(batch[-1][1])
+        card, description = _encode(replace(document, description="")), document.description.encode()
+        batch.append((document, card, description))
+        weight += len(card) + len(description)
         if len(batch) == limits.SEGMENT_DOCUMENTS or weight >= limits.SEGMENT_BYTES:
             yield _build(batch)
             batch, weight = [], 0
@@ -35,9 +39,9 @@ def build_segments(documents: Iterable[Document]) -> Iterator[tuple[Sections, Se
         yield _build(batch)
 
 
-def _build(batch: list[tuple[Document, bytes]]) -> tuple[Sections, Sections]:
+def _build(batch: list[tuple[Document, bytes, bytes]]) -> tuple[Sections, Sections]:
     batch.sort(key=lambda entry: entry[0].id)  # so that an id is found by bisection
-    documents, stored = [entry[0] for entry in batch], [entry[1] for entry in batch]
+    documents, cards, descriptions = zip(*batch, strict=True)
     products = _PartBuilder(len(documents))
     chunks: dict[Callable[[Document], str], _Chunks] = {}
     for text in fields.TEXT_FIELDS.values():
@@ -45,23 +49,28 @@ def _build(batch: list[tuple[Document, bytes]]) -> tuple[Sections, Sections]:
             chunks[text.source] = _Chunks(map(text.source, documents))
         products.add_field(*chunks[text.source].analysed(text.analyser), keep_values=text.positions, normed=True)
     for keyword in fields.KEYWORD_FIELDS.values():
-        products.add_field(*_keywords(list(map(keyword.values, documents)), keyword.normaliser))
+        products.add_keywords(map(keyword.values, documents), keyword.normaliser)
     products.add_columns(fields.COLUMNS.values(), documents)
-    products.add(stored=np.frombuffer(b"".join(stored), np.uint8), stored_offsets=_offsets(stored))
-    return products.sections, _variants(documents)
+    products.add(cards=_joined(cards), card_offsets=_offsets(cards))
+    products.add(descriptions=_joined(descriptions), description_offsets=_offsets(descriptions))
+    return products.finish(), _variants(documents)
 
 
-def _variants(documents: list[Document]) -> Sections:
+def _variants(documents: Sequence[Document]) -> Sections:
     families = list(map(fields.variant_rows, documents))
     rows = list(chain.from_iterable(families))
     variants = _PartBuilder(len(rows))
     pairs = zip(documents, families, strict=True)
     attributes = [fields.row_attributes(document, row) for document, family in pairs for row in family]
-    variants.add_field(*_keywords(attributes, str))
+    variants.add_keywords(attributes, str)
     variants.add_columns(fields.VARIANT_COLUMNS.values(), rows)
     if len(rows) > len(documents):
         variants.add(parents=np.repeat(np.arange(len(documents)), np.diff(_offsets(families))))
-    return variants.sections
+    return variants.finish()
+
+
+def _joined(pieces: Iterable[bytes]) -> Array:
+    return np.frombuffer(bytearray().join(pieces), np.uint8)
 
 
 def _offsets(items: Sequence[Sized]) -> Array:
@@ -85,7 +94,7 @@ def _keywords(values: Sequence[Sequence[str]], normaliser: Callable[[str], str])
     pairs = np.sort((owners << 32 | numbers)[numbers >= 0])
     pairs = pairs[np.diff(pairs, prepend=-1) > 0]  # a document has a value once
     offsets = np.searchsorted(pairs, np.arange(len(values) + 1) << 32)
-    return vocabulary, pairs.astype(np.uint32), offsets.astype(np.uint32)
+    return vocabulary, pairs & 0xFFFFFFFF, offsets.astype(np.uint32)
 
 
 class _Chunks:
@@ -93,8 +102,7 @@ class _Chunks:
 
     def __init__(self, texts: Iterable[str]) -> None:
         encoded = list(map(str.encode, texts))
-        joined = np.frombuffer(bytearray().join(encoded), np.uint8)
-        # A secret seed keeps crafted text from filling one run of the hash table.
+        joined = _joined(encoded)
         distinct, self._numbers, self._offsets = split_chunks(joined, _offsets(encoded)[1:], secrets.randbits(62))
         self._distinct = distinct.tobytes().decode().split(" ")[:-1]
 
@@ -110,7 +118,7 @@ class _PartBuilder:
         self._size = size
         self._lengths = dict.fromkeys(SECTIONS, 0)
         start = np.zeros(1)
-        self.add(term_offsets=start, field_terms=start, posting_offsets=start, field_values=start)
+        self.add(term_offsets=start, field_terms=start, posting_offsets=start, field_values=start, field_kinds=[0, 0])
 
     def add(self, **pieces: Any) -> None:
         for name, piece in pieces.items():
@@ -119,7 +127,17 @@ class _PartBuilder:
 
     def add_columns(self, readers: Iterable[Callable[[Any], float | None]], items: Sequence[Any]) -> None:
         for read in readers:
-            self.add(columns=list(map(read, items)))  # None becomes NaN
+            column, rows = np.array(list(map(read, items)), np.float64), range(0, len(items), 64)  # None becomes NaN
+            extremes = np.stack([np.fmin.reduceat(column, rows), np.fmax.reduceat(column, rows)], axis=1)
+            self.add(columns=column, known=packed(column == column), extremes=extremes.ravel())
+
+    def add_keywords(self, values: Iterable[Sequence[str]], normaliser: Callable[[str], str]) -> None:
+        numbers: dict[tuple[str, ...], int] = {}
+        kinds = np.array([numbers.setdefault(each, len(numbers)) for each in map(tuple, values)], np.uint32)
+        vocabulary, terms, offsets = _keywords(list(numbers), normaliser)
+        if len(numbers) <= min(self._size // _SMALLEST_KIND, 0xFFFF):
+            self.add(kinds=kinds, exemplars=np.unique(kinds, return_index=True)[1])
+        self.add_field(vocabulary, *expand(kinds, np.arange(self._size + 1, dtype=np.uint32), terms, offsets))
 
     def add_field(
         self, vocabulary: list[str], values: Array, offsets: Array, keep_values: bool = True, normed: bool = False
@@ -132,7 +150,7 @@ class _PartBuilder:
         starts = np.where(dense, so_far["bitmaps"] + words.cumsum() - words, so_far["lists"] + listed.cumsum() - listed)
         encoded = list(map(str.encode, vocabulary))
         self.add(
-            term_bytes=np.frombuffer(b"".join(encoded), np.uint8),
+            term_bytes=_joined(encoded),
             term_offsets=so_far["term_bytes"] + _offsets(encoded)[1:],
             field_terms=[first_term + len(vocabulary)],
             posting_offsets=so_far["frequencies"] + counts.cumsum(),
@@ -144,4 +162,9 @@ class _PartBuilder:
             value_offsets=offsets,
             values=values + np.uint32(first_term) if keep_values else [],
         )
-        self.add(field_values=[self._lengths["values"]])
+        self.add(field_values=[self._lengths["values"]], field_kinds=[so_far["kinds"], so_far["exemplars"]])
+
+    def finish(self) -> Sections:
+        dictionary = (np.concatenate(self.sections[name]) for name in ("term_bytes", "term_offsets", "field_terms"))
+        self.add(term_slots=hash_terms(*dictionary, secrets.randbits(32)))  # type: ignore[call-arg]
+        return self.sections

@@ -8,7 +8,7 @@ from search.engine.kernels.values import column_stats, commonest
 from search.engine.kernels.variants import variants_of
 from search.engine.layout import Bits
 from search.engine.space import Space
-from search.query.request import Buckets, Facet, Stats, TermsFacet
+from search.query.request import Buckets, Facet, Stats, StatsFacet, TermsFacet
 from search.query.tree import Query
 
 
@@ -21,9 +21,10 @@ def chosen_variants(products: Space, bits: Bits, condition: Query | None) -> Bit
 def summarise(facet: Facet, space: Space, bits: Bits) -> Buckets | Stats:
     if facet.field not in space.fields and facet.field not in space.columns:
         space, bits = space.variants, chosen_variants(space, bits, facet.variants)
-    if not isinstance(facet, TermsFacet):
-        count, least, most, total = column_stats(space.table, space.columns[facet.field], bits)
+    if isinstance(facet, StatsFacet):
+        count, least, most, total = column_stats(space.table, space.columns[facet.field], bits, facet.summed)
         return Stats(count, least, most, total) if count else Stats(0, None, None, 0.0)
+    assert isinstance(facet, TermsFacet)
     if facet.field in space.fields:
         return Buckets(*space.vocabulary(facet.field, facet.prefix).commonest(bits, facet.size))  # type: ignore[arg-type]
     values = space.values(facet.field, members(bits))

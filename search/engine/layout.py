@@ -21,6 +21,7 @@ SECTIONS = {
     "term_bytes": np.uint8,
     "term_offsets": np.uint32,
     "field_terms": np.uint32,
+    "term_slots": np.uint32,  # a hash table of the terms' numbers plus one, and then its seed
     # A term's documents are a bitmap if `is_dense`, and a sorted list otherwise.
     "posting_offsets": np.uint32,
     "frequencies": np.uint16,
@@ -32,10 +33,19 @@ SECTIONS = {
     "value_offsets": np.uint32,
     "values": np.uint32,
     "field_values": np.uint32,
+    # Documents with the same values in a field are of one kind, so a facet counts kinds and reads one of each.
+    "kinds": np.uint16,
+    "exemplars": np.uint32,
+    "field_kinds": np.uint32,  # where each field's kinds and exemplars start; a field with too many has none
     "columns": np.float64,
+    "known": np.int64,  # the documents that have a value in each column
+    "extremes": np.float64,  # each column's least and most, for every 64 documents
     "parents": np.uint32,  # each variant's product; empty where they are one to one
-    "stored": np.uint8,
-    "stored_offsets": np.uint32,
+    # A page of hits seldom needs descriptions, which are most of the bytes.
+    "cards": np.uint8,
+    "card_offsets": np.uint32,
+    "descriptions": np.uint8,
+    "description_offsets": np.uint32,
 }
 
 # A table row holds each section's address and length, then the part's size and its first word in a bitmap.
@@ -43,6 +53,7 @@ SECTIONS = {
     TERM_BYTES,
     TERM_OFFSETS,
     FIELD_TERMS,
+    TERM_SLOTS,
     POSTING_OFFSETS,
     FREQUENCIES,
     LIST_STARTS,
@@ -52,10 +63,17 @@ SECTIONS = {
     VALUE_OFFSETS,
     VALUES,
     FIELD_VALUES,
+    KINDS,
+    EXEMPLARS,
+    FIELD_KINDS,
     COLUMNS,
+    KNOWN,
+    EXTREMES,
     PARENTS,
-    STORED,
-    STORED_OFFSETS,
+    CARDS,
+    CARD_OFFSETS,
+    DESCRIPTIONS,
+    DESCRIPTION_OFFSETS,
     SIZE,
 ) = range(0, 2 * len(SECTIONS) + 1, 2)
 FIRST_WORD = SIZE + 1
@@ -73,3 +91,9 @@ LENGTHS = np.array(similarity.LENGTHS, np.float64)  # by norm
 _LAYOUT_VERSION = 1
 _SCHEMA = repr([*SECTIONS, *PRODUCT_FIELDS, *PRODUCT_COLUMNS, *VARIANT_FIELDS, *VARIANT_COLUMNS])
 FORMAT = f"{_LAYOUT_VERSION}.{analysers.VERSION}.{hashlib.sha256(_SCHEMA.encode()).hexdigest()[:8]}"
+
+
+def packed(mask: Array) -> Bits:
+    bits = np.zeros((len(mask) + 63) >> 6, np.int64)
+    bits.view(np.uint8)[: (len(mask) + 7) >> 3] = np.packbits(mask, bitorder="little")
+    return bits

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 import xxhash
 
-from search.engine.layout import FORMAT, Array, Bits
+from search.engine.layout import FORMAT, Array, packed, Bits
 from search.engine.segment import Damaged, Segment, SegmentFile
 from search.engine.snapshot import LiveSegment
 
@@ -36,8 +36,8 @@ class Entry(msgspec.Struct, frozen=True, array_like=True):
             return self
         live[numbers] = False
         totals = before.field_totals - products.field_totals(numbers)
-        packed = zlib.compress(products.bits_where(live).tobytes(), 1)
-        return Entry(self.file, self.size, self.live_count - len(numbers), totals.tobytes(), packed)
+        compressed = zlib.compress(packed(live).tobytes(), 1)
+        return Entry(self.file, self.size, self.live_count - len(numbers), totals.tobytes(), compressed)
 
 
 _decode = msgspec.msgpack.Decoder(list[Entry]).decode

@@ -1,7 +1,7 @@
 """Orders a query's matches and takes one page of them."""
 
 from bisect import bisect_left
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -12,10 +12,11 @@ from search.engine.kernels.values import extreme_terms
 from search.engine.kernels.variants import lowest_values
 from search.engine.layout import Array
 from search.engine.plans.base import Plan
+from search.engine.pruning import contenders
 from search.engine.space import Candidates, Space
 from search.query.request import SCORE, SearchRequest, SortKey, SortValue
 
-_BY_ID = (SortKey("id"),)
+_BY_ID, _BY_SCORE = (SortKey("id"),), (SortKey(SCORE, descending=True),)
 
 
 class Page(NamedTuple):
@@ -26,12 +27,16 @@ class Page(NamedTuple):
 
 def take_page(request: SearchRequest, space: Space, plan: Plan, matches: Candidates) -> Page:
     sort = request.sort or _BY_ID
-    rows = [_key_values(key, space, plan, matches) for key in sort]
+    after = _after(request, sort, space)
+    size = min(request.offset + request.size, matches.count)
+    if sort == _BY_SCORE and None not in after:
+        matches, best = contenders(space, plan, matches, size, cast(list[float], after))
+        rows = [best]
+    else:
+        rows = [_key_values(key, space, plan, matches) for key in sort]
     keys = rows[0][np.newaxis] if len(rows) == 1 else np.stack(rows)
     signs = np.array([-1.0 if key.descending else 1.0 for key in sort])
-    after = np.array(_after(request, sort, space), np.float64)
-    size = min(request.offset + request.size, matches.count)
-    places = top(space.table, matches.documents, keys, signs, after, size)[request.offset :]
+    places = top(space.table, matches.documents, keys, signs, np.array(after, np.float64), size)[request.offset :]
     documents = matches.documents[places]
     values = [_shown(key, space, row[places].tolist()) for key, row in zip(request.sort, rows, strict=False)]
     scores = next((row[places] for key, row in zip(sort, rows, strict=True) if key.field == SCORE), None)

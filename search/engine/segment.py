@@ -12,12 +12,9 @@ import xxhash
 from search.engine.building import Sections
 from search.engine.filter_cache import FilterCache
 from search.engine.layout import ID_COLUMN, SECTIONS, Array, Bits
-from search.query.document import Document
 
 _ALIGNMENT = 64
 _MAPPED_BYTES = 1 << 20  # a smaller file is read, since a mapping holds a file descriptor open
-
-decode_document = msgspec.msgpack.Decoder(Document).decode
 
 
 class Damaged(Exception):
@@ -57,6 +54,8 @@ class Part:
         extents = zip(starts, sections.values(), strict=True)
         self.row = np.array([*(n for start, array in extents for n in (address + start, len(array))), self.size, 0])
         self.columns = sections["columns"].reshape(-1, self.size)
+        self.known = sections["known"].reshape(-1, self.words)
+        self.extremes = sections["extremes"].reshape(-1, 2 * self.words)
         self.value_offsets = sections["value_offsets"].reshape(-1, self.size + 1)
         self.everything = np.full(self.words, -1, np.int64)
         self.everything.view(np.uint64)[-1] >>= np.uint64(-self.size % 64)
@@ -66,12 +65,6 @@ class Part:
 
     def term(self, number: int) -> str:
         return str(self._text[self._term_offsets[number] : self._term_offsets[number + 1]], "utf-8")
-
-    def bits_where(self, mask: Array) -> Bits:
-        bits = np.zeros(self.words, np.int64)
-        packed = np.packbits(mask, bitorder="little")
-        bits.view(np.uint8)[: len(packed)] = packed
-        return bits
 
     def mask_of(self, bits: Bits) -> Array:
         return np.unpackbits(bits.view(np.uint8), count=self.size, bitorder="little").view(np.bool_)
@@ -101,11 +94,11 @@ class Segment:
                 at += sections[name].nbytes + -sections[name].nbytes % _ALIGNMENT
             parts.append(Part(sections, contents.ctypes.data, starts))
         self.products, self.variants = parts
-        self._stored = self.products.sections["stored"].data
-        self._stored_offsets = self.products.sections["stored_offsets"].data
+        self._descriptions = self.products.sections["descriptions"].data
+        self._offsets = self.products.sections["description_offsets"].data
 
-    def document(self, number: int) -> Document:
-        return decode_document(self._stored[self._stored_offsets[number] : self._stored_offsets[number + 1]])
+    def description(self, number: int) -> str:
+        return str(self._descriptions[self._offsets[number] : self._offsets[number + 1]], "utf-8")
 
 
 def _verified(path: Path, expected: SegmentFile) -> bytearray | mmap.mmap:

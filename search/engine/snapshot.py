@@ -3,11 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import msgspec
+import numpy as np
+
 from search.engine import layout
 from search.engine.binding import Binder, bound
 from search.engine.evidence import SnapshotEvidence
 from search.engine.facets import summarise
 from search.engine.kernels.base import count_bits, members
+from search.engine.kernels.stored import joined_cards
 from search.engine.layout import Array, Bits
 from search.engine.paging import take_page
 from search.engine.plans.base import Plan
@@ -18,7 +22,10 @@ from search.query.document import Document
 from search.query.explaining import explain_matches, explain_one
 from search.query.explanation import Explanation
 from search.query.request import Hit, SearchRequest, SearchResult, Similarity
-from search.query.tree import Query, Term
+from search.query.tree import Bool, Query, Term
+
+_READ_TOGETHER = 256
+_decode_cards = msgspec.msgpack.Decoder(list[Document]).decode
 
 
 class LiveSegment(NamedTuple):
@@ -29,9 +36,6 @@ class LiveSegment(NamedTuple):
     @property
     def bits(self) -> Bits:
         return self.segment.products.everything if self.live is None else self.live
-
-    def documents(self) -> Iterator[Document]:
-        return map(self.segment.document, members(self.bits).tolist())
 
 
 class Snapshot:
@@ -55,11 +59,14 @@ class Snapshot:
     def search(self, request: SearchRequest) -> SearchResult:
         space = self._space
         binder = Binder(space, request.similarity)
-        plan = binder.bind(request.query, 1.0)
+        query, within = request.query, space.live
+        if type(query) is Bool and len(query.must) == 1 and query == Bool(query.must, filter=query.filter):
+            query, within = query.must[0], self._within(Bool(filter=query.filter))
+        plan = binder.bind(query, 1.0)
         conditions = [request.post_filter, *(facet.filter for facet in request.facets)]
         filters = {condition: binder.bind(condition) for condition in set(conditions) if condition}
         binder.terms.look_up()
-        matches = plan.match(space.live)
+        matches = plan.match(within)
         narrowed = {None: matches} | {condition: each.match(matches) for condition, each in filters.items()}
         facets = [summarise(facet, space, narrowed[facet.filter]) for facet in request.facets]
         candidates = Candidates(narrowed[request.post_filter])
@@ -68,11 +75,9 @@ class Snapshot:
 
     def _hits(self, request: SearchRequest, plan: Plan, candidates: Candidates) -> list[Hit]:
         page = take_page(request, self._space, plan, candidates)
-        hits = []
-        for number, score, *values in zip(page.documents.tolist(), page.scores, *page.sort_values, strict=True):
-            part, own = self._space.locate(number)
-            document = self.segments[part].segment.document(own)
-            hits.append(Hit(document, score, (*values, document.id)))
+        documents = self._read(page.documents, request.descriptions)
+        sorts = zip(*page.sort_values, [document.id for document in documents], strict=True)
+        hits = list(map(Hit, documents, page.scores, sorts))
         if request.explain and hits:
             evidence = SnapshotEvidence(self._space, page.documents, request.similarity)
             for hit, explanation in zip(
@@ -80,6 +85,18 @@ class Snapshot:
             ):
                 hit.explanation = explanation
         return hits
+
+    def documents(self) -> Iterator[Document]:
+        numbers = members(self._space.live)
+        for some in np.split(numbers, range(_READ_TOGETHER, len(numbers), _READ_TOGETHER)):
+            yield from self._read(some, descriptions=True)
+
+    def _read(self, numbers: Array, descriptions: bool) -> list[Document]:
+        documents = _decode_cards(joined_cards(self._space.table, numbers).data)
+        for document, number in zip(documents, numbers.tolist(), strict=True) if descriptions else ():
+            part, own = self._space.locate(number)
+            document.description = self.segments[part].segment.description(own)
+        return documents
 
     def count(self, queries: Sequence[Query], within: Query) -> list[int]:
         binder, bits = Binder(self._space), self._within(within)

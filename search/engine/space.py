@@ -1,18 +1,23 @@
 """One numbering of the documents in many segments. Each part starts on a fresh word of a bitmap."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import accumulate
+from typing import Any, TypeVar
 
 import numpy as np
 
-from search.engine.kernels.base import bits_of, members, ranks_of
+from search.engine.kernels.base import bits_of, count_bits, members, ranks_of
 from search.engine.kernels.dictionary import merge_spans, spans_between
+from search.engine.kernels.stored import joined_terms
 from search.engine.kernels.values import commonest, count_terms, gather
 from search.engine.layout import END_OF_TERM, FIRST_WORD, Array, Bits
 from search.engine.segment import Part
 
-_KEPT_VOCABULARIES = 64
+_REMEMBERED = 64
+
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
 
 
 def term_key(term: str) -> bytes:
@@ -42,7 +47,7 @@ class Space:
         self.bases = [word << 6 for word in first_words]
         self.table = np.array([part.row for part in parts], np.int64).reshape(len(parts), FIRST_WORD + 1)
         self.table[:, FIRST_WORD] = first_words
-        self._vocabularies: dict[tuple[str, str], Vocabulary] = {}
+        self._remembered: dict[Hashable, Any] = {}
 
     def locate(self, document: int) -> tuple[int, int]:
         """The part that holds a document, and the document's number there."""
@@ -56,23 +61,34 @@ class Space:
     def values(self, column: str, documents: Array) -> Array:
         return gather(self.table, self.columns[column], documents)
 
+    def extremes(self, column: str) -> tuple[Array, bool]:
+        """The least and the most of every 64 documents, and whether every document has a value."""
+        at = self.columns[column]
+        complete = all(count_bits(part.known[at]) == part.size for part in self.parts)
+        return np.concatenate([part.extremes[at] for part in self.parts]), complete
+
     def vocabulary(self, field: str, prefix: str = "") -> "Vocabulary":
-        vocabulary = self._vocabularies.get((field, prefix))
-        if vocabulary is None:
-            if len(self._vocabularies) >= _KEPT_VOCABULARIES:
-                self._vocabularies = {}
-            vocabulary = self._vocabularies[field, prefix] = Vocabulary(self, field, prefix)
-        return vocabulary
+        return self.remembered(Vocabulary, (field, prefix))
+
+    def remembered(self, compute: Callable[[K, "Space"], T], key: K) -> T:
+        """For what many searches derive from the same segments."""
+        found = self._remembered.get((compute, key))
+        if found is None:
+            if len(self._remembered) >= _REMEMBERED:
+                self._remembered = {}
+            found = self._remembered[compute, key] = compute(key, self)
+        return found
 
 
 class Vocabulary(Sequence[str]):
     """The distinct terms of a field that start with a prefix, in order, over all parts."""
 
-    def __init__(self, space: Space, field: str, prefix: str) -> None:
+    def __init__(self, start: tuple[str, str], space: Space) -> None:
+        field, prefix = start
         # No reference back to the space: a cycle would keep deleted files mapped until a collection.
         self._parts, self._table, self.field = space.parts, space.table, space.fields[field]
-        start = term_key(prefix)
-        self.spans = spans_between(self._table, self.field, as_array(start), as_array(start + END_OF_TERM))
+        key = term_key(prefix)
+        self.spans = spans_between(self._table, self.field, as_array(key), as_array(key + END_OF_TERM))
         self.merged, self._holders = merge_spans(self._table, self.spans)
 
     def __len__(self) -> int:
@@ -85,9 +101,8 @@ class Vocabulary(Sequence[str]):
         """The `size` terms that most of these documents have, and the sum of the other terms' counts."""
         counts = count_terms(self._table, self.field, self.spans, self.merged, len(self), bits)
         numbers, kept, others = commonest(counts, size)
-        parts = self._parts
-        terms = [parts[part].term(term) for part, term in self._holders[numbers].tolist()]
-        return list(zip(terms, kept.tolist(), strict=True)), others
+        terms = joined_terms(self._table, self._holders, numbers).tobytes().split(END_OF_TERM)[:-1]
+        return list(zip(map(bytes.decode, terms), kept.tolist(), strict=True)), others
 
 
 class Candidates:

@@ -5,15 +5,27 @@ from tempfile import TemporaryDirectory
 
 from search.engine.building import build_segments
 from search.engine.manifest import Entry
+from search.engine.pruning import WORTHWHILE_MATCHES
 from search.engine.segment import Segment, write_segment
 from search.engine.snapshot import Snapshot
 from search.query.document import Document
 from search.query.request import SearchRequest, SortKey, StatsFacet, TermsFacet
-from search.query.tree import AnyVariant, Exists, MatchAll, Phrase, Prefix, Term, either
+from search.query.tree import (
+    AnyVariant,
+    Constant,
+    Exists,
+    Function,
+    FunctionScore,
+    MatchAll,
+    Phrase,
+    Prefix,
+    Term,
+    either,
+)
 
 
 def warm_up() -> None:
-    [parts] = build_segments([Document(1, "shop", "sku", "warm up", price=1)])
+    [parts] = build_segments(Document(id, "shop", "sku", "warm up", price=1) for id in range(WORTHWHILE_MATCHES))
     with TemporaryDirectory() as folder:
         path = Path(folder, "segment")
         file = write_segment(path, path.name, parts)
@@ -26,4 +38,6 @@ def warm_up() -> None:
     snapshot.search(
         SearchRequest(query, sort=sort, facets=(TermsFacet(field="sku"), StatsFacet(field="price")), explain=True)
     )
+    for scored in Constant(MatchAll()), FunctionScore(query, (Function(),), "sum", "sum"):
+        snapshot.search(SearchRequest(scored, size=1))
     snapshot.terms_near("name", "worm", 1, MatchAll())

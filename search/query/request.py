@@ -46,7 +46,7 @@ class TermsFacet(Facet, kw_only=True):
 
 
 class StatsFacet(Facet, kw_only=True):
-    pass
+    summed: bool = True  # otherwise the sum may be left at 0
 
 
 class Buckets(Struct):
@@ -71,6 +71,7 @@ class SearchRequest(Struct, frozen=True):
     facets: tuple[Facet, ...] = ()
     similarity: Similarity = Similarity()
     explain: bool = False
+    descriptions: bool = True  # otherwise the hits' descriptions may be left empty
 
 
 class Hit(Struct, gc=False):

@@ -43,10 +43,11 @@ class FacetPlan:
                 return [TermsFacet(field="category", size=params.facet_size, filter=within)]
             return [TermsFacet(field="category.tree", size=params.category_facet_size, filter=within)]
         if name == "price":
-            return [StatsFacet(field="variants.price" if variants else "price", filter=within, variants=variants)]
+            column = "variants.price" if variants else "price"
+            return [StatsFacet(field=column, filter=within, variants=variants, summed=False)]
         if name == "in_stock":
             return [
-                StatsFacet(field="id", filter=self._filter(name, all_of([*conditions, each])))
+                StatsFacet(field="id", filter=self._filter(name, all_of([*conditions, each])), summed=False)
                 for each in IN_STOCK.values()
             ]
         field = VARIANT_ATTRIBUTES if variants else "attributes"

@@ -92,6 +92,7 @@ def _page(
         facets=facets.requests,
         similarity=plan.similarity,
         explain=params.explain,
+        descriptions=False,
     )
     result = view.search(request)
     organic = deque(result.hits if view is present else _still_offered(view, present, request, result))

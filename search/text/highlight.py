@@ -20,10 +20,14 @@ def highlight(
 ) -> str:
     safe: Callable[[str], str] = html.escape if escape else str
     wanted, chunks = frozenset(terms), text.split(" ")
+    distinct = set(chunks)
     # Few of the chunks match, so all are tested without running any Python for each.
-    matching = set(compress(chunks, map(not_, map(wanted.isdisjoint, map(analyser.chunk_terms, chunks)))))
+    matching = compress(distinct, map(not_, map(wanted.isdisjoint, map(analyser.chunk_terms, distinct))))
     marked = {}
     for chunk in matching:
+        if chunk.isalpha() and len(analyser.chunk_terms(chunk)) == 1:
+            marked[chunk] = before + chunk + after
+            continue
         pieces: list[str] = []
         done = 0
         for term, start, end in analyser.tokens(chunk):
@@ -40,4 +44,6 @@ def highlight(
 
 
 def highlight_all(texts: Sequence[str], analyser: Analyser, terms: Collection[str]) -> list[str]:
-    return highlight(_BETWEEN_TEXTS.join(texts), analyser, terms).split(_BETWEEN_TEXTS) if texts else []
+    if not (texts and terms):
+        return list(map(html.escape, texts))
+    return highlight(_BETWEEN_TEXTS.join(texts), analyser, terms).split(_BETWEEN_TEXTS)

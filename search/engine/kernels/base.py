@@ -1,18 +1,27 @@
 """What every kernel builds on: the compiler's options, bit counting, and views of a table row's sections."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+import xxhash
 from numba.extending import intrinsic
 
-from search.engine.layout import COLUMNS, FIRST_WORD, SIZE, VALUE_OFFSETS, Array, Bits
+from search.engine import layout
+from search.engine.layout import COLUMNS, FIRST_WORD, FORMAT, SIZE, VALUE_OFFSETS, Array, Bits
+from search.query import similarity
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_SOURCES = *sorted(Path(__file__).parent.glob("*.py")), Path(layout.__file__), Path(similarity.__file__)
+_EDITION = xxhash.xxh32_hexdigest(FORMAT.encode() + b"".join(map(Path.read_bytes, _SOURCES)))
+
 
 def kernel(function: F) -> F:
+    # Numba's cache notices a change to a kernel's own file, but not to the constants and kernels that it uses.
+    function.__qualname__ += f"_{_EDITION}"
     return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
@@ -52,6 +61,14 @@ def share(part: Array, per_word: Array) -> Array:
 @kernel
 def column_of(part: Array, column: int) -> Array:
     return section(part, COLUMNS, np.float64)[column * part[SIZE] : (column + 1) * part[SIZE]]
+
+
+@kernel
+def part_of(table: Array, document: int) -> Array:
+    number = len(table) - 1
+    while table[number, FIRST_WORD] > document >> 6:
+        number -= 1
+    return table[number]  # type: ignore[no-any-return]
 
 
 @kernel

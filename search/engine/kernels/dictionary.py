@@ -3,7 +3,7 @@
 import numpy as np
 
 from search.engine.kernels.base import kernel, ones, section
-from search.engine.layout import FIELD_TERMS, TERM_BYTES, TERM_OFFSETS, Array
+from search.engine.layout import FIELD_TERMS, TERM_BYTES, TERM_OFFSETS, TERM_SLOTS, Array
 
 
 @kernel
@@ -16,21 +16,66 @@ def _compare(left: Array, start: int, stop: int, right: Array, other_start: int,
 
 
 @kernel
-def seek(part: Array, field: int, key: Array, start: int, stop: int) -> tuple[int, bool]:
-    """The field's first term that is not below `key[start:stop]`, and whether it is equal."""
+def digest_of(text: Array, start: int, stop: int, seed: int) -> int:
+    """Its upper half is well mixed. A secret seed keeps crafted text from filling one run of a hash table."""
+    for at in range(start, stop):
+        seed = (seed ^ text[at]) * 0x2545F4914F6CDD1D
+    return (seed ^ seed >> 29) * 0x2545F4914F6CDD1D
+
+
+@kernel
+def _first_slot(slots: Array, field: int, text: Array, start: int, stop: int) -> int:
+    digest = digest_of(text, start, stop, (np.int64(slots[-1]) << 8 | field) << 8)  # type: ignore[arg-type]
+    return (digest >> 33 & 0x7FFFFFFF) * (len(slots) - 1) >> 31
+
+
+@kernel
+def hash_terms(text: Array, offsets: Array, bounds: Array, seed: int) -> Array:
+    slots = np.zeros(2 * len(offsets), np.uint32)
+    slots[-1] = seed
+    for field in range(len(bounds) - 1):
+        for term in range(bounds[field], bounds[field + 1]):
+            at = _first_slot(slots, field, text, np.int64(offsets[term]), np.int64(offsets[term + 1]))  # type: ignore[arg-type]
+            while slots[at]:
+                at = (at or len(slots) - 1) - 1
+            slots[at] = term + 1
+    return slots
+
+
+@kernel
+def find_term(part: Array, field: int, key: Array, start: int, stop: int) -> int:
+    """The number of the field's term `key[start:stop]`, or -1."""
+    text, offsets = section(part, TERM_BYTES, np.uint8), section(part, TERM_OFFSETS, np.uint32)
+    bounds, slots = section(part, FIELD_TERMS, np.uint32), section(part, TERM_SLOTS, np.uint32)
+    at = _first_slot(slots, field, key, start, stop)
+    while slots[at]:
+        term = np.int64(slots[at]) - 1
+        if bounds[field] <= term < bounds[field + 1] and not _compare(
+            text,
+            np.int64(offsets[term]),
+            np.int64(offsets[term + 1]),
+            key,
+            start,
+            stop,  # type: ignore[arg-type]
+        ):
+            return int(term)
+        at = (at or len(slots) - 1) - 1
+    return -1
+
+
+@kernel
+def _seek(part: Array, field: int, key: Array) -> int:
+    """The field's first term that is not below `key`."""
     text, offsets = section(part, TERM_BYTES, np.uint8), section(part, TERM_OFFSETS, np.uint32)
     bounds = section(part, FIELD_TERMS, np.uint32)
     low, high = np.int64(bounds[field]), np.int64(bounds[field + 1])
     while low < high:
         middle = (low + high) >> 1
-        order = _compare(text, np.int64(offsets[middle]), np.int64(offsets[middle + 1]), key, start, stop)  # type: ignore[arg-type]
-        if order == 0:
-            return int(middle), True
-        if order < 0:
+        if _compare(text, np.int64(offsets[middle]), np.int64(offsets[middle + 1]), key, 0, len(key)) < 0:  # type: ignore[arg-type]
             low = middle + 1
         else:
             high = middle
-    return int(low), False
+    return int(low)
 
 
 @kernel
@@ -38,8 +83,8 @@ def spans_between(table: Array, field: int, low: Array, high: Array) -> Array:
     """For each part, the numbers of the terms from `low` up to but not including `high`."""
     spans = np.empty((len(table), 2), np.int64)
     for number in range(len(table)):
-        spans[number, 0] = seek(table[number], field, low, np.int64(0), len(low))[0]  # type: ignore[arg-type]
-        spans[number, 1] = max(spans[number, 0], seek(table[number], field, high, np.int64(0), len(high))[0])  # type: ignore[arg-type]
+        spans[number, 0] = _seek(table[number], field, low)
+        spans[number, 1] = max(spans[number, 0], _seek(table[number], field, high))
     return spans
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from search.engine.kernels.base import kernel, word_count
+from search.engine.kernels.dictionary import digest_of
 from search.engine.kernels.postings import is_dense
 from search.engine.layout import Array
 
@@ -43,9 +44,7 @@ def split_chunks(text: Array, ends: Array, seed: int) -> tuple[Array, Array, Arr
             stop = at
             while _TRIMMED[text[stop - 1]]:
                 stop -= 1
-            digest = seed
-            for byte in range(start, stop):
-                digest = (digest ^ text[byte]) * 0x2545F4914F6CDD1D
+            digest = digest_of(text, start, stop, seed)
             slot = (digest >> 32) & (len(slots) - 1)
             while slots[slot, 1]:
                 other = slots[slot, 1] - 1

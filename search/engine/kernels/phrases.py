@@ -3,9 +3,11 @@
 import numpy as np
 
 from search.engine.kernels.base import kernel, members, offsets_of, place, section
-from search.engine.kernels.postings import AVERAGE_LENGTH, BOOST, FIELD, IDF, any_of, norms_of, tf
+from search.engine.kernels.postings import AVERAGE_LENGTH, BOOST, IDF, any_of, norms_of, tf
 from search.engine.layout import FIELD_VALUES, FIRST_WORD, LENGTHS, SIZE, VALUES, Array, Bits
 from search.query.similarity import BM25, TF_IDF
+
+_SMALL_SLOP = 4
 
 
 @kernel
@@ -15,7 +17,29 @@ def values_of(part: Array, field: int) -> Array:
 
 
 @kernel
+def _count_pairs(text: Array, start: int, stop: int, first: int, second: int, gap: int) -> int:
+    """How often `second` stands `gap` places after `first`. With no branch, many places are compared at once."""
+    count = np.uint32(0)
+    for at in range(np.uint64(start), np.uint64(max(start, stop - gap))):
+        count = np.uint32(count + ((text[at] == first) & (text[at + np.uint64(gap)] == second)))
+    return int(count)
+
+
+@kernel
+def _starts_within(text: Array, start: int, stop: int, phrase: Array, slop: int) -> bool:
+    for gap in range(1, slop + 2):
+        if _count_pairs(text, start, stop, phrase[0], phrase[1], gap):
+            return True
+        if gap < slop and _count_pairs(text, start, stop, phrase[1], phrase[0], gap):
+            return True
+    return False
+
+
+@kernel
 def _exact_frequency(text: Array, start: int, stop: int, phrase: Array) -> float:
+    pairs = _count_pairs(text, start, stop, phrase[0], phrase[1], np.int64(1))  # type: ignore[arg-type]
+    if not pairs or len(phrase) == 2:
+        return pairs
     frequency = 0.0
     first, second = phrase[0], phrase[1]
     for at in range(np.uint64(start), np.uint64(max(start, stop - len(phrase) + 1))):
@@ -45,6 +69,8 @@ def _advance(text: Array, stop: int, phrase: Array, positions: Array, word: int)
 @kernel
 def _sloppy_frequency(text: Array, start: int, stop: int, phrase: Array, slop: int, positions: Array) -> float:
     """The sum of 1 / (1 + distance) over the tightest windows, taken in Lucene's order."""
+    if slop <= _SMALL_SLOP and not _starts_within(text, start, stop, phrase, slop):
+        return 0.0
     for word in range(len(phrase)):
         positions[word] = start - 1
     for word in range(len(phrase)):
@@ -70,11 +96,16 @@ def _sloppy_frequency(text: Array, start: int, stop: int, phrase: Array, slop: i
 
 
 @kernel
-def find_phrase(table: Array, terms: Array, field: int, slop: int, within: Bits) -> tuple[Array, Array]:
-    """The documents that have the phrase, and a row of its frequency and the field's length for each."""
+def all_of(table: Array, terms: Array, within: Bits) -> Bits:
     for word in range(len(terms)):
         within = any_of(table, terms[word : word + 1], within)
-    documents = members(within)
+    return within
+
+
+@kernel
+def find_phrase(table: Array, terms: Array, field: int, slop: int, within: Bits) -> tuple[Array, Array]:
+    """The documents that have the phrase, and a row of its frequency and the field's length for each."""
+    documents = members(all_of(table, terms, within))
     counts = np.empty((len(documents), 2))
     phrase, positions = np.empty(len(terms), np.uint32), np.empty(len(terms), np.int64)
     at = kept = 0
@@ -100,11 +131,11 @@ def find_phrase(table: Array, terms: Array, field: int, slop: int, within: Bits)
 
 @kernel
 def add_phrase(
-    table: Array, terms: Array, slots: Array, similarity: Array, slop: int, bits: Bits, ranks: Array, scores: Array
+    documents: Array, counts: Array, slots: Array, similarity: Array, bits: Bits, ranks: Array, scores: Array
 ) -> None:
-    documents, counts = find_phrase(table, terms, int(slots[0, FIELD]), slop, bits)
     model, k1, b = similarity[0], similarity[1], similarity[2]
     weight = slots[0, BOOST] * (slots[:, IDF].sum() if int(model) in (BM25, TF_IDF) else 1.0)
     for at in range(len(documents)):
-        saturated = tf(model, k1, b, counts[at, 0], counts[at, 1], slots[0, AVERAGE_LENGTH])
-        scores[place(bits, ranks, documents[at])] += weight * saturated
+        if bits[documents[at] >> 6] >> (documents[at] & 63) & 1:
+            saturated = tf(model, k1, b, counts[at, 0], counts[at, 1], slots[0, AVERAGE_LENGTH])
+            scores[place(bits, ranks, documents[at])] += weight * saturated

@@ -7,7 +7,7 @@ Scores are arrays with an item for each member of the candidate set `bits`, whos
 import numpy as np
 
 from search.engine.kernels.base import kernel, lowest_bit, ones, section, share, word_count
-from search.engine.kernels.dictionary import seek
+from search.engine.kernels.dictionary import find_term
 from search.engine.layout import (
     BITMAPS,
     FREQUENCIES,
@@ -41,7 +41,7 @@ def posting_count(part: Array, term: int) -> int:
 
 
 @kernel
-def _documents(part: Array, term: int) -> tuple[Array, Bits]:
+def documents_of(part: Array, term: int) -> tuple[Array, Bits]:
     """The term's list and its bitmap, one of which is empty."""
     start, count = int(section(part, LIST_STARTS, np.uint32)[term]), posting_count(part, term)
     lists, bitmaps = section(part, LISTS, np.uint32), section(part, BITMAPS, np.int64)
@@ -52,7 +52,7 @@ def _documents(part: Array, term: int) -> tuple[Array, Bits]:
 
 @kernel
 def mark(part: Array, term: int, bits: Bits) -> None:
-    listed, bitmap = _documents(part, term)
+    listed, bitmap = documents_of(part, term)
     for document in listed:
         bits[document >> 6] |= 1 << (document & 63)
     for at in range(len(bitmap)):
@@ -61,7 +61,7 @@ def mark(part: Array, term: int, bits: Bits) -> None:
 
 @kernel
 def count_within(part: Array, term: int, bits: Bits) -> int:
-    listed, bitmap = _documents(part, term)
+    listed, bitmap = documents_of(part, term)
     total = 0
     for document in listed:
         total += bits[document >> 6] >> (document & 63) & 1
@@ -75,7 +75,7 @@ def look_up(
     table: Array, live: Bits, whole: Array, fields: Array, keys: Array, slots: Array, similarity: Array
 ) -> Array:
     """Returns `terms`, and fills in the slots' statistics. `whole` says which parts have no deletions."""
-    terms = np.full((len(slots), len(table)), -1, np.int64)
+    terms = np.empty((len(slots), len(table)), np.int64)
     start = 0
     for slot in range(len(slots)):
         stop = start
@@ -84,13 +84,9 @@ def look_up(
         field, uncounted, matching = int(slots[slot, FIELD]), slots[slot, MATCHING] == UNCOUNTED, 0
         for number in range(len(table)):
             part = table[number]
-            term, found = seek(part, field, keys, start, stop)
-            if found:
-                terms[slot, number] = term
-                if uncounted:
-                    matching += (
-                        posting_count(part, term) if whole[number] else count_within(part, term, share(part, live))
-                    )
+            term = terms[slot, number] = find_term(part, field, keys, start, stop)
+            if term >= 0 and uncounted:
+                matching += posting_count(part, term) if whole[number] else count_within(part, term, share(part, live))
         if uncounted:
             slots[slot, MATCHING], slots[slot, TOTAL] = matching, fields[field, 0]
         slots[slot, AVERAGE_LENGTH] = fields[field, 1] / max(fields[field, 0], 1)
@@ -129,7 +125,7 @@ def norms_of(part: Array, field: int) -> Array:
 @kernel
 def _locate(part: Array, field: int, term: int, bits: Bits, ranks: Array, found: Array) -> int:
     """Fills `found` with the place, frequency and norm of each candidate that has the term."""
-    listed, bitmap = _documents(part, term)
+    listed, bitmap = documents_of(part, term)
     frequencies = section(part, FREQUENCIES, np.uint16)[section(part, POSTING_OFFSETS, np.uint32)[term] :]
     norms = norms_of(part, field)
     places, counts, lengths = found[0], found[1], found[2]

@@ -2,10 +2,32 @@
 
 import numpy as np
 
-from search.engine.kernels.base import column_of, count_bits, kernel, lowest_bit, members, offsets_of, section, share
+from search.engine.kernels.base import (
+    column_of,
+    count_bits,
+    kernel,
+    lowest_bit,
+    members,
+    offsets_of,
+    ones,
+    section,
+    share,
+)
 from search.engine.kernels.phrases import values_of
 from search.engine.kernels.postings import count_within, posting_count
-from search.engine.layout import FIELD_TERMS, FIRST_WORD, PARENTS, SIZE, Array, Bits
+from search.engine.layout import (
+    EXEMPLARS,
+    EXTREMES,
+    FIELD_KINDS,
+    FIELD_TERMS,
+    FIRST_WORD,
+    KINDS,
+    KNOWN,
+    PARENTS,
+    SIZE,
+    Array,
+    Bits,
+)
 
 
 @kernel
@@ -27,26 +49,28 @@ def gather(table: Array, column: int, documents: Array) -> Array:
 
 
 @kernel
-def column_stats(table: Array, column: int, bits: Bits) -> tuple[int, float, float, float]:
+def column_stats(table: Array, column: int, bits: Bits, summed: bool) -> tuple[int, float, float, float]:
     count, least, most, total = 0, np.inf, -np.inf, 0.0
     for part in table:
         values, own = column_of(part, column), share(part, bits)
+        known = section(part, KNOWN, np.int64)[column * len(own) :]
+        extremes = section(part, EXTREMES, np.float64)[2 * column * len(own) :]
         for at in range(len(own)):
-            word = own[at]
-            while word:
-                value = values[(np.uint64(at) << np.uint64(6)) | lowest_bit(word)]
-                word &= word - 1
-                if value == value:
-                    count += 1
+            word = own[at] & known[at]
+            count += ones(word)
+            if summed or extremes[2 * at] < least or extremes[2 * at + 1] > most:
+                while word:
+                    value = values[(np.uint64(at) << np.uint64(6)) | lowest_bit(word)]
+                    word &= word - 1
                     total += value
                     least = value if value < least else least
                     most = value if value > most else most
-    return count, least, most, total
+    return count, least, most, total if summed else 0.0
 
 
 @kernel
 def _cheaper_by_postings(part: Array, first: int, stop: int, bits: Bits) -> bool:
-    budget = 2 * count_bits(bits)
+    budget = count_bits(bits)
     for term in range(first, stop):
         budget -= 8 + min(posting_count(part, term), len(bits))
         if budget < 0:
@@ -61,12 +85,24 @@ def _count_by_documents(part: Array, field: int, bits: Bits) -> Array:
     values, offsets, parents = values_of(part, field), offsets_of(part, field), section(part, PARENTS, np.uint32)
     first = np.uint64(bounds[field])
     counts = np.zeros(bounds[field + 1] - bounds[field], np.uint32)
+    starts = section(part, FIELD_KINDS, np.uint32)[2 * field :]
+    exemplars = section(part, EXEMPLARS, np.uint32)[starts[1] : starts[3]]
     if len(parents):
         counted_for = np.full(len(counts), -1, np.int64)
         for document in members(bits):
             for at in range(offsets[document], offsets[document + 1]):
                 counts[values[at] - first] += counted_for[values[at] - first] != parents[document]
                 counted_for[values[at] - first] = parents[document]
+    elif len(exemplars):
+        kinds, of_kind = section(part, KINDS, np.uint16)[starts[0] : starts[2]], np.zeros(len(exemplars), np.uint32)
+        for at in range(len(bits)):
+            word = bits[at]
+            while word:
+                of_kind[kinds[(np.uint64(at) << np.uint64(6)) | lowest_bit(word)]] += 1
+                word &= word - 1
+        for kind in np.nonzero(of_kind)[0]:
+            for at in range(offsets[exemplars[kind]], offsets[exemplars[kind] + np.uint32(1)]):
+                counts[values[at] - first] += of_kind[kind]
     else:
         for document in members(bits):
             for at in range(offsets[document], offsets[document + np.uint32(1)]):

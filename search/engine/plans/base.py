@@ -24,6 +24,17 @@ class Plan:
         self.add(candidates, scores)
         return scores
 
+    def is_flat(self) -> bool:
+        """Whether all matches score the same."""
+        return False
+
+    def most(self) -> float:
+        """A score that no match passes; infinite if none is known."""
+        return 0.0
+
+    def raise_ceilings(self, within: Bits, scale: float, ceilings: Array) -> None:
+        """Raises the ceiling of each match among `within` by at least `scale` times its score."""
+
 
 class Nothing(Plan):
     __slots__ = ()
@@ -47,3 +58,9 @@ class Optional(Plan):
         matching = Candidates(self._inner.match(candidates.bits))
         if matching.count:
             scores[places(matching.bits, candidates.bits, candidates.ranks)] += self._inner.score(matching)
+
+    def most(self) -> float:
+        return self._inner.most()
+
+    def raise_ceilings(self, within: Bits, scale: float, ceilings: Array) -> None:
+        self._inner.raise_ceilings(self._inner.match(within), scale, ceilings)

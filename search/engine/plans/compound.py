@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from search.engine.kernels.ceilings import raise_members
 from search.engine.layout import Array, Bits
 from search.engine.plans.base import Plan
 from search.engine.space import Candidates
@@ -49,6 +50,16 @@ class Sum(Plan):
         for clause in self._scoring:
             clause.add(candidates, scores)
 
+    def is_flat(self) -> bool:
+        return all(clause.is_flat() for clause in self._scoring)
+
+    def most(self) -> float:
+        return sum([clause.most() for clause in self._scoring])
+
+    def raise_ceilings(self, within: Bits, scale: float, ceilings: Array) -> None:
+        for clause in self._scoring:
+            clause.raise_ceilings(within, scale, ceilings)
+
 
 class Best(Plan):
     __slots__ = ("_clauses", "_tie_breaker", "_union")
@@ -68,6 +79,19 @@ class Best(Plan):
             np.maximum(best, other, out=best)
         scores += best
 
+    def most(self) -> float:
+        return sum([clause.most() for clause in self._clauses])
+
+    def raise_ceilings(self, within: Bits, scale: float, ceilings: Array) -> None:
+        """The score is `tie_breaker` times the sum of the clauses, and the rest of the best one."""
+        before = ceilings.copy()
+        for clause in self._clauses:
+            other = before.copy()
+            clause.raise_ceilings(within, scale * (1 - self._tie_breaker), other)
+            np.maximum(ceilings, other, out=ceilings)
+        for clause in self._clauses if self._tie_breaker else ():
+            clause.raise_ceilings(within, scale * self._tie_breaker, ceilings)
+
 
 class Fixed(Plan):
     __slots__ = ("_filter", "_score")
@@ -80,3 +104,12 @@ class Fixed(Plan):
 
     def add(self, candidates: Candidates, scores: Array) -> None:
         scores += self._score
+
+    def is_flat(self) -> bool:
+        return True
+
+    def most(self) -> float:
+        return self._score
+
+    def raise_ceilings(self, within: Bits, scale: float, ceilings: Array) -> None:
+        raise_members(within, scale * self._score, ceilings)

@@ -5,7 +5,7 @@ import numpy as np
 from search.engine.kernels.dictionary import spans_between
 from search.engine.kernels.postings import any_in_span
 from search.engine.kernels.variants import products_of
-from search.engine.layout import END_OF_TERM, Bits
+from search.engine.layout import END_OF_TERM, Bits, packed
 from search.engine.plans.base import Plan
 from search.engine.segment import Part
 from search.engine.space import Space, as_array, joined, term_key
@@ -31,12 +31,13 @@ class Scan(Plan):
     def _scan(self, part: Part) -> Bits:
         query, space = self._query, self._space
         if query.field in space.columns:
-            values = part.columns[space.columns[query.field]]
-            low, high = _closed_bounds(query) if isinstance(query, Range) else (-np.inf, np.inf)
-            return part.bits_where((values >= low) & (values <= high))
+            if not isinstance(query, Range):
+                return part.known[space.columns[query.field]]  # type: ignore[no-any-return]
+            values, (low, high) = part.columns[space.columns[query.field]], _closed_bounds(query)
+            return packed((values >= low) & (values <= high))
         field = space.fields[query.field]
         if isinstance(query, Exists):
-            return part.bits_where(np.diff(part.value_offsets[field]) > 0)
+            return packed(np.diff(part.value_offsets[field]) > 0)
         [[first, stop]] = spans_between(part.row[np.newaxis], field, *map(as_array, _key_bounds(query))).tolist()
         return any_in_span(part.row, first, stop)
 

@@ -1,12 +1,13 @@
 """Scores from a product's numbers: function_score and rank_feature."""
 
 from collections.abc import Callable
-from math import log
+from math import inf, log, prod
 
 import numpy as np
 
 from config.errors import Refusal
 from search.engine.kernels.base import places
+from search.engine.kernels.ceilings import raise_members, raise_rows
 from search.engine.layout import Array, Bits
 from search.engine.plans.base import Plan
 from search.engine.space import Candidates, Space
@@ -59,6 +60,21 @@ def _modified(source: FieldValue, values: Array) -> Array:
     return modified
 
 
+def _row_bounds(source: FieldValue | Decay | None, space: Space) -> tuple[Array, float]:
+    """The most that a source gives in each row of 64 documents, and in all. Every modifier peaks at an extreme."""
+    if not isinstance(source, FieldValue):
+        return np.ones(len(space.live)), 1.0
+    extremes, complete = space.extremes(source.field)
+    try:
+        with np.errstate(all="ignore"):
+            bounds = _modified(source, extremes).reshape(-1, 2).max(axis=1)
+            if not complete:
+                bounds = np.maximum(bounds, _modified(source, np.array([np.nan])))
+    except Refusal:  # scoring every match tells whether one of them is the cause
+        return extremes, inf
+    return bounds, float(bounds.max())
+
+
 def _decayed(source: Decay, values: Array) -> Array:
     distance = np.fmax(0, np.abs(values - source.origin) - source.offset) / source.scale  # a missing value is at 0
     if source.shape == "linear":
@@ -85,6 +101,37 @@ class Functions(Plan):
                 factors = np.minimum(factors, query.max_boost)
             combined = _COMBINERS[query.boost_mode](self._inner.score(candidates), factors)
             scores += combined if self._boost == 1 else combined * self._boost
+
+    def most(self) -> float:
+        if self._query.boost_mode == "multiply":
+            return self._boost * self._inner.most() * self._most_factor()
+        return self._boost * (self._inner.most() + self._most_factor())
+
+    def raise_ceilings(self, within: Bits, scale: float, ceilings: Array) -> None:
+        """No way of combining two scores but multiplying gives more than their sum."""
+        query, scale = self._query, scale * self._boost
+        if query.boost_mode == "multiply":
+            self._inner.raise_ceilings(within, scale * self._most_factor(), ceilings)
+            return
+        self._inner.raise_ceilings(within, scale, ceilings)
+        if self._is_plain_sum():
+            for function in query.functions:
+                raise_rows(self._bounds(function)[0], scale * function.weight, ceilings)
+        else:
+            raise_members(within, scale * self._most_factor(), ceilings)
+
+    def _bounds(self, function: Function) -> tuple[Array, float]:
+        return self._space.remembered(_row_bounds, function.source)
+
+    def _is_plain_sum(self) -> bool:
+        return self._query.score_mode == "sum" and None in self._filters
+
+    def _most_factor(self) -> float:
+        functions, mode = self._query.functions, self._query.score_mode
+        mosts = [self._bounds(each)[1] * (1 if mode == "avg" else each.weight) for each in functions]
+        if mode == "multiply":
+            return prod([max(most, 1.0) for most in mosts])
+        return sum(mosts) + (not self._is_plain_sum())
 
     def _factors(self, candidates: Candidates) -> Array:
         """The functions' combined value; 1 for a product that none applies to."""
@@ -129,3 +176,9 @@ class Feature(Plan):
             elif query.shape == "log":
                 values = np.log(query.pivot + values)
         scores += self._boost * values
+
+    def most(self) -> float:
+        return self._boost if self._query.shape in ("saturation", "sigmoid") else inf
+
+    def raise_ceilings(self, within: Bits, scale: float, ceilings: Array) -> None:
+        raise_members(within, scale * self._boost, ceilings)
