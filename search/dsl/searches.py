@@ -12,7 +12,7 @@ from search.dsl.highlights import Highlighter, parse_highlight
 from search.dsl.options import Count, Illegal, Json, Name, Options, Share, Text, Value
 from search.dsl.queries import EVERYTHING, parse_filter, parse_query
 from search.dsl.sorting import BY_SCORE, position_after, shown_values, sort_keys
-from search.dsl.source import Source, parse_source
+from search.dsl.source import Source, parse_source, shows_description
 from search.query.explanation import Explanation
 from search.query.request import SCORE, Hit, SearchRequest, Similarity, SimilarityName
 
@@ -89,6 +89,8 @@ class Search(Struct):
                 "explain",
             )
         aggregations = parse_aggregations(context, body.aggs | body.aggregations)
+        highlighters = {} if body.highlight is None else parse_highlight(body.highlight, query)
+        source = parse_source(body.source)
         request = SearchRequest(
             query,
             body.size,
@@ -99,9 +101,9 @@ class Search(Struct):
             tuple(facet for aggregation in aggregations.values() for facet in aggregation.facets),
             body.similarity,
             body.explain,
+            bool(highlighters) or shows_description(source),
         )
-        highlighters = {} if body.highlight is None else parse_highlight(body.highlight, query)
-        return cls(body, request, bool(keys), parse_source(body.source), highlighters, aggregations)
+        return cls(body, request, bool(keys), source, highlighters, aggregations)
 
     def answer(self, catalogue: Catalogue, index: str) -> Json:
         result = catalogue.search(self.request)

@@ -46,6 +46,11 @@ def parse_source(given: Any) -> Source | None:
 
 
 @lru_cache(maxsize=64)
+def shows_description(source: Source | None) -> bool:
+    return source is not None and "description" in source(Document(0, "", "", "", description="any"))
+
+
+@lru_cache(maxsize=64)
 def _source(includes: tuple[str, ...], excludes: tuple[str, ...]) -> Source:
     included, excluded = name_pattern(*includes or "*"), name_pattern(*excludes)
     if any("." in name or "*" in name for name in includes + excludes):

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 import xxhash
 
-from search.engine.layout import FORMAT, Array, packed, Bits
+from search.engine.layout import FORMAT, Array, Bits, packed
 from search.engine.segment import Damaged, Segment, SegmentFile
 from search.engine.snapshot import LiveSegment
 

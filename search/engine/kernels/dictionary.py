@@ -5,6 +5,8 @@ import numpy as np
 from search.engine.kernels.base import kernel, ones, section
 from search.engine.layout import FIELD_TERMS, TERM_BYTES, TERM_OFFSETS, TERM_SLOTS, Array
 
+MIXER = 0x2545F4914F6CDD1D
+
 
 @kernel
 def _compare(left: Array, start: int, stop: int, right: Array, other_start: int, other_stop: int) -> int:
@@ -16,16 +18,11 @@ def _compare(left: Array, start: int, stop: int, right: Array, other_start: int,
 
 
 @kernel
-def digest_of(text: Array, start: int, stop: int, seed: int) -> int:
-    """Its upper half is well mixed. A secret seed keeps crafted text from filling one run of a hash table."""
-    for at in range(start, stop):
-        seed = (seed ^ text[at]) * 0x2545F4914F6CDD1D
-    return (seed ^ seed >> 29) * 0x2545F4914F6CDD1D
-
-
-@kernel
 def _first_slot(slots: Array, field: int, text: Array, start: int, stop: int) -> int:
-    digest = digest_of(text, start, stop, (np.int64(slots[-1]) << 8 | field) << 8)  # type: ignore[arg-type]
+    digest = (np.int64(slots[-1]) << 8 | field) << 8  # a secret seed keeps crafted text from filling one run of slots
+    for at in range(start, stop):
+        digest = (digest ^ text[at]) * MIXER
+    digest = (digest ^ digest >> 29) * MIXER
     return (digest >> 33 & 0x7FFFFFFF) * (len(slots) - 1) >> 31
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from search.engine.kernels.base import kernel, word_count
-from search.engine.kernels.dictionary import digest_of
+from search.engine.kernels.dictionary import MIXER
 from search.engine.kernels.postings import is_dense
 from search.engine.layout import Array
 
@@ -12,11 +12,17 @@ _TRIMMED = np.array([byte < 128 and not (chr(byte).isalnum() or chr(byte) == "_"
 
 
 @kernel
-def _grown(slots: Array) -> Array:
+def _slot_of(key: int, seed: int, slots: int) -> int:
+    mixed = (key ^ seed) * MIXER
+    return ((mixed ^ mixed >> 29) * MIXER >> 32) & (slots - 1)
+
+
+@kernel
+def _grown(slots: Array, seed: int) -> Array:
     larger = np.zeros((4 * len(slots), 2), np.int64)
     for old in range(len(slots)):
         if slots[old, 1]:
-            at = (slots[old, 0] >> 32) & (len(larger) - 1)
+            at = _slot_of(slots[old, 0], seed, len(larger))
             while larger[at, 1]:
                 at = (at + 1) & (len(larger) - 1)
             larger[at, 0], larger[at, 1] = slots[old, 0], slots[old, 1]
@@ -24,50 +30,76 @@ def _grown(slots: Array) -> Array:
 
 
 @kernel
-def split_chunks(text: Array, ends: Array, seed: int) -> tuple[Array, Array, Array]:
-    """Splits the texts that end at `ends` on white space.
+def _number_chunks(
+    text: Array, at: int, end: int, seed: int, slots: Array, distinct: Array, starts: Array, known: int, numbers: Array
+) -> tuple[int, int]:
+    """Fills `numbers` for one text. Returns how many chunks it has, and how many distinct ones are now known."""
+    filled = 0
+    while at < end:
+        if _TRIMMED[text[np.uint64(at)]]:
+            at += 1
+            continue
+        start, key = at, 0
+        while at < end and text[np.uint64(at)] > 32:
+            key = key << 8 | text[np.uint64(at)]
+            at += 1
+        stop = at
+        while _TRIMMED[text[np.uint64(stop - 1)]]:
+            stop, key = stop - 1, key >> 8
+        # A short chunk is its own key, and needs no comparing. Other keys are negative.
+        if at - start > 7:
+            key = 0
+            for byte in range(start, stop):
+                key = (key ^ seed ^ text[byte]) * MIXER if stop - start > 7 else key << 8 | text[byte]
+            key |= (stop - start > 7) << 63
+        slot = _slot_of(key, seed, len(slots))
+        while slots[slot, 1]:
+            if slots[slot, 0] == key:
+                same, other = start, starts[slots[slot, 1] - 1] - start if key < 0 else 0
+                while key < 0 and same < stop and distinct[other + same] == text[same]:
+                    same += 1
+                if key > 0 or (same == stop and distinct[other + same] == 32):
+                    break
+            slot = (slot + 1) & (len(slots) - 1)
+        if not slots[slot, 1]:
+            for byte in range(stop - start):
+                distinct[starts[known] + byte] = text[start + byte]
+            starts[known + 1] = starts[known] + stop - start + 1
+            distinct[starts[known + 1] - 1] = 32
+            known += 1
+            slots[slot, 0], slots[slot, 1] = key, known
+        numbers[filled] = slots[slot, 1] - 1
+        filled += 1
+    return filled, known
+
+
+@kernel
+def split_chunks(text: Array, bounds: Array, seed: int) -> tuple[Array, Array, Array]:
+    """Splits the texts between `bounds` on white space.
 
     Returns the distinct chunks, each followed by a space; the number of every chunk; and each text's offset in those.
     """
-    distinct, starts = np.empty(len(text) + len(ends), np.uint8), np.zeros(len(text) // 2 + len(ends) + 1, np.uint32)
-    numbers, offsets = np.empty(len(starts), np.uint32), np.zeros(len(ends) + 1, np.uint32)
-    slots = np.zeros((1024, 2), np.int64)  # a hash, and its chunk's number plus one
-    at = known = filled = 0
-    for document in range(len(ends)):
-        while at < ends[document]:
-            if _TRIMMED[text[at]]:
-                at += 1
-                continue
-            start = at
-            while at < ends[document] and text[at] > 32:
-                at += 1
-            stop = at
-            while _TRIMMED[text[stop - 1]]:
-                stop -= 1
-            digest = digest_of(text, start, stop, seed)
-            slot = (digest >> 32) & (len(slots) - 1)
-            while slots[slot, 1]:
-                other = slots[slot, 1] - 1
-                if slots[slot, 0] == digest and starts[other + 1] - starts[other] == stop - start + 1:
-                    same = 0
-                    while start + same < stop and distinct[starts[other] + same] == text[start + same]:
-                        same += 1
-                    if start + same == stop:
-                        break
-                slot = (slot + 1) & (len(slots) - 1)
-            if not slots[slot, 1]:
-                for byte in range(stop - start):
-                    distinct[starts[known] + byte] = text[start + byte]
-                starts[known + 1] = starts[known] + stop - start + 1
-                distinct[starts[known + 1] - 1] = 32
-                known += 1
-                slots[slot, 0], slots[slot, 1] = digest, known
-            numbers[filled] = slots[slot, 1] - 1
-            filled += 1
-            if 2 * known > len(slots):
-                slots = _grown(slots)
-        offsets[document + 1] = filled
-    return distinct[: starts[known]], numbers[:filled], offsets
+    distinct, starts = np.empty(len(text) + len(bounds), np.uint8), np.empty(len(text) // 2 + len(bounds), np.uint32)
+    numbers, offsets = np.empty(len(starts), np.uint32), np.zeros(len(bounds), np.uint32)
+    slots = np.zeros((1024, 2), np.int64)  # a key, and its chunk's number plus one
+    starts[0] = known = np.int64(0)
+    for document in range(len(bounds) - 1):
+        at, end = np.int64(bounds[document]), np.int64(bounds[document + 1])
+        while 2 * known + end - at >= len(slots):
+            slots = _grown(slots, seed)
+        filled, known = _number_chunks(  # type: ignore[assignment]
+            text,
+            at,
+            end,
+            seed,
+            slots,
+            distinct,
+            starts,
+            known,
+            numbers[offsets[document] :],  # type: ignore[arg-type]
+        )
+        offsets[document + 1] = offsets[document] + filled
+    return distinct[: starts[known]], numbers[: offsets[-1]], offsets
 
 
 @kernel
