@@ -17,6 +17,7 @@ from search.text.spelling import fold
 from search.text.telex import from_telex
 
 _CANDIDATES = 6
+_COMPANY = 4  # words on each side
 _EDIT_COST = 5.0  # in units of log(products)
 _USUAL_SLIP_COST = 3.5
 _OTHER_START_COST = 2.0  # people seldom get the first letter wrong
@@ -49,8 +50,9 @@ def corrected(catalogue: Catalogue, words: Sequence[Word], at: int) -> Word | No
     candidates = sorted(_candidates(catalogue, word), key=lambda each: each.cost - log(each.products))[:_CANDIDATES]
     if not candidates:
         return None
+    around = words[max(0, at - _COMPANY) : at + 1 + _COMPANY]
     company = tuple(
-        has_word(other.text) for other in words if other.products and other is not word and not other.optional
+        has_word(other.text) for other in around if other.products and other is not word and not other.optional
     )
     before, after = [other.text for other in words[at - 1 : at] if at], [other.text for other in words[at + 1 : at + 2]]
     questions: list[Query] = []

@@ -16,7 +16,7 @@ class Repair:
     def __init__(self, catalogue: Catalogue, words: list[Word], alternatives: list[Alternative]) -> None:
         self._catalogue, self._words, self.alternatives = catalogue, words, alternatives
 
-    def run(self, in_codes: set[int]) -> bool:
+    def run(self, in_codes: set[int], enough: int) -> bool:
         """Says whether any word was replaced. No typo is allowed in a code."""
         words = self._words
         # A synonym or a completion shows that the word was meant.
@@ -29,9 +29,18 @@ class Repair:
         suspects.sort(key=lambda word: word.products)
         for word in [word for word in suspects if not word.products][:_UNKNOWN_WORDS]:
             self._mend_unknown(self._place(word))
+        if any(word.corrected for word in words) and not self._in_telex() and self._hits() >= enough:
+            return True
         for word in [word for word in suspects if word.products][:_KNOWN_WORDS]:
             self._mend_known(self._place(word))
         return any(word.corrected for word in words)
+
+    def _in_telex(self) -> bool:
+        """Only Telex is corrected into accents, and whoever typed one word in it typed them all so."""
+        return any(word.corrected and not word.spelt.isascii() for word in self._words)
+
+    def _hits(self) -> int:
+        return self._catalogue.count([has_all(self._words, self.alternatives)])[0]
 
     def _place(self, word: Word) -> int:
         return next(at for at, other in enumerate(self._words) if other is word)
@@ -70,7 +79,6 @@ class Repair:
         word = corrected(self._catalogue, self._words, at)
         if word:
             # Where the typed word finds something, it stays in front. Otherwise the shopper is told.
-            in_telex = not word.spelt.isascii() and any(other.corrected for other in self._words)
-            if in_telex or not self._catalogue.count([has_all(self._words, self.alternatives)])[0]:
+            if (self._in_telex() and not word.spelt.isascii()) or not self._hits():
                 word, self._words[at] = self._words[at], word
             self.alternatives.insert(0, Alternative(at, at + 1, (word.spelt,), "typo", word.products))

@@ -68,7 +68,8 @@ def understand(
     scarce = complete < enough and not coded
     if not verbatim and (scarce or (not coded and complete < _FEW * enough and _only_by_chance(catalogue, words))):
         repair = Repair(catalogue, words, alternatives)
-        if repair.run({at for each in codes if not each.words[0].isalpha() for at in range(each.start, each.end)}):
+        in_codes = {at for each in codes if not each.words[0].isalpha() for at in range(each.start, each.end)}
+        if repair.run(in_codes, enough):
             known = {(each.start, each.words) for each in repair.alternatives}
             repair.alternatives[:0] = (
                 each for each in thesaurus.alternatives(words) if (each.start, each.words) not in known

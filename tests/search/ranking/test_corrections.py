@@ -74,6 +74,11 @@ def test_telex_is_repaired_and_its_accents_count(vietnamese):
     assert page["hits"][0]["highlight"]["name"] == "<mark>Nước</mark> <mark>dừa</mark>"
 
 
+def test_telex_is_read_throughout_once_one_word_needs_it(vietnamese):
+    shop = vietnamese({"typo": "Ao thun aos mưa", **many("Áo mưa", 12)})
+    assert shop.page("aos muwa")["corrected_query"] == "áo mưa"
+
+
 def test_a_word_of_the_shop_is_not_taken_for_telex(vietnamese):
     assert vietnamese({"box": "Loa box", "other": "Bõ công"}).skus("box") == ["box"]
 

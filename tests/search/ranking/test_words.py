@@ -2,6 +2,8 @@
 
 import unicodedata
 
+import pytest
+
 
 def test_no_accents_find_every_field(vietnamese):
     shop = vietnamese(
@@ -28,8 +30,9 @@ def test_typed_accents_decide_the_order(vietnamese):
         assert (found[0], len(found)) == (word, 3)
 
 
-def test_accents_decide_outside_the_name_too(vietnamese):
-    shop = vietnamese({scent: {"name": "Nến thơm", "description": f"Hương {scent}"} for scent in ("dứa", "dừa")})
+@pytest.mark.parametrize("field", ["description", "category"])
+def test_accents_decide_outside_the_name_too(vietnamese, field):
+    shop = vietnamese({scent: {"name": "Nến thơm", field: f"Hương {scent}"} for scent in ("dứa", "dừa")})
     assert [shop.skus(f"nến {scent}")[0] for scent in ("dứa", "dừa")] == ["dứa", "dừa"]
 
 
