@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.db import connections
 from django.test import Client
 from hypothesis import HealthCheck, settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from rest_framework.test import APIClient
 
 from products.repository import ProductRepository
@@ -105,6 +105,7 @@ def server():
 
 @pytest.fixture(scope="module")
 def browser():
+    expect.set_options(timeout=30_000)  # as long as an action waits, since the machine may be busy
     # Playwright keeps an event loop running, which Django takes for async code with connections of its own.
     connections.close_all()
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:

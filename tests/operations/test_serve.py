@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import subprocess
+import time
 
 import pytest
 
@@ -60,7 +61,8 @@ def test_a_key_revoked_by_another_process_stops_working(server):
         "from django.db.models import QuerySet; QuerySet(ApiKey).filter(shop__slug='serve-revoked').last().revoke()"
     )
     server.manage("shell", "-c", revoke)
-    eventually(lambda: shop.call("GET", "search").status_code == 401, seconds=2)
+    time.sleep(2)
+    assert shop.call("GET", "search").status_code == 401
 
 
 def test_a_body_may_come_in_chunks(shop):

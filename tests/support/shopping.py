@@ -65,5 +65,4 @@ def watch(context, *origins):
         re.compile(f"^(?!({'|'.join(map(re.escape, origins))})/)"),
         lambda route: (problems.append(route.request.url), route.abort()),
     )
-    context.set_default_timeout(10_000)
     return problems

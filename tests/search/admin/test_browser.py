@@ -12,7 +12,6 @@ from tests.support.shopping import watch
 def test_from_a_search_with_no_results_to_a_published_ranking_and_back(server, page):
     keys = server.create_shop("bench", "--language", "en", "--owner", "bench@example.com")
     server.call("POST", "/api/v1/shops/bench/products?wait=true", keys["admin_key"], json=HOME).raise_for_status()
-    expect.set_options(timeout=30_000)
     problems, shopper = watch(page.context, server.url), page.context.new_page()
 
     def storefront(q):
