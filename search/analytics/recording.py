@@ -39,13 +39,15 @@ class ShopperEvent(NamedTuple):
     position: int | None = None  # from 1
 
 
-def record_search(shop: Shop, query: str, total: int, took_ms: float, source: str, typist: str = "") -> str:
+def record_search(
+    shop: Shop, query: str, total: int, took_ms: float, source: str, typist: str = "", query_id: str = ""
+) -> str:
     """Returns the query id. An empty query is browsing, and is not counted.
 
     A client that searches at every keystroke passes `typist`, any text that tells its shoppers apart. It is never
     stored: it lets only the last search of a burst count.
     """
-    query_id = new_query_id()
+    query_id = query_id or new_query_id()
     if query:
         _buffer.append(Searched(query_id, shop, query, total, took_ms, source, typist))
     return query_id

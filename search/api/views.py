@@ -28,13 +28,12 @@ class SearchView(ShopAPIView):
         params = parse_params(query)
         if params.explain and not self.caller.may_explain:
             raise Forbidden("Explaining scores needs the admin key. Use it, or leave out explain.", "explain")
-        page = search(self.shop, replace(params, category_facet_size=_CATEGORIES_PER_FACET_VALUE * params.facet_size))
-        if params.cursor:
-            query_id = new_query_id()
-        else:
+        category_values = _CATEGORIES_PER_FACET_VALUE * params.facet_size
+        page = search(self.shop, replace(params, category_facet_size=category_values, query_id=new_query_id()))
+        if not params.cursor:
             typist = client_address(request._request) if params.prefix else ""
-            query_id = record_search(self.shop, params.q, page.total, page.took_ms, "api", typist)
-        return json_response(page_json(self.shop, page, query_id))
+            record_search(self.shop, params.q, page.total, page.took_ms, "api", typist, page.query_id)
+        return json_response(page_json(self.shop, page))
 
 
 class SuggestView(ShopAPIView):

@@ -70,7 +70,7 @@ class EmbeddedIndex:
         with self._opening:
             try:
                 (self._directory.generations / stamp).stat()  # so that every process lets it go at the same time
-                snapshot = self._old[stamp] = self._old.pop(stamp, None) or self._open(stamp)
+                snapshot = self._old[stamp] = self._old.pop(stamp) if stamp in self._old else self._open(stamp)
             except (FileNotFoundError, Damaged):
                 raise SnapshotGone(_GONE) from None
             if len(self._old) > _OLD_SNAPSHOTS:
@@ -119,7 +119,6 @@ class EmbeddedIndex:
             self._publish([*kept, *(entry for entry, _ in written)], drafts)
 
     def rebuild(self, documents: Iterable[Document]) -> None:
-        self._directory.create()
         written, drafts = self._write("write", documents)
         with self._directory.lock():
             self._publish([entry for entry, _ in written], drafts)
@@ -153,6 +152,7 @@ class EmbeddedIndex:
 
     def _write(self, lane: str, documents: Iterable[Document]) -> tuple[list[tuple[Entry, Segment]], dict[str, Path]]:
         """One writer uses a lane at a time, so whatever is in it was left by one that died."""
+        self._directory.create()
         _discard(self._directory.drafts.glob(f"{lane}.*"))
         written, drafts = [], {}
         try:

@@ -15,10 +15,10 @@ from search.dsl.options import Count, Json, Name, Options, read
 from search.query import tree
 from search.query.document import Document
 from search.query.fields import TEXT_FIELDS, TextField
-from search.text.highlight import highlight
+from search.text.highlight import highlight_all
 
 # Products never hold NUL, so these cannot be confused with their text.
-_OPEN, _CLOSE, _BETWEEN = "\0(", "\0)", " \0| "
+_OPEN, _CLOSE = "\0(", "\0)"
 _MARKED = re.compile("\0\\(([^\0]*)")
 
 _Tag = Annotated[str, Meta(max_length=limits.LABEL_CHARACTERS)]
@@ -45,15 +45,13 @@ class Highlighter(Struct):
     prefixes: tuple[str, ...]
 
     def passages(self, documents: list[Document]) -> list[list[str]]:
-        """For each document. A page is marked in one pass, since its products share most of their words."""
-        analyser = self.field.analyser
-        page = _BETWEEN.join(map(self.field.source, documents))
-        terms = self.terms
+        """For each document."""
+        analyser, texts, terms = self.field.analyser, list(map(self.field.source, documents)), self.terms
         if self.prefixes:
-            present = chain.from_iterable(map(analyser.chunk_terms, set(page.split())))
+            present = chain.from_iterable(map(analyser.chunk_terms, set(" ".join(texts).split())))
             terms = terms | {term for term in present if term.startswith(self.prefixes)}
-        marked = highlight(page, analyser, terms, _OPEN, _CLOSE, escape=False)
-        return [self._best(text) if _OPEN in text else [] for text in marked.split(_BETWEEN)]
+        marked = highlight_all(texts, analyser, terms, _OPEN, _CLOSE, escape=False)
+        return [self._best(text) if _OPEN in text else [] for text in marked]
 
     def _best(self, text: str) -> list[str]:
         style, passages = self.style, [text]

@@ -57,7 +57,7 @@ class Binder:
         elif type(query) is FunctionScore:
             if not boost or not query.functions:
                 return self.bind(query.query, boost * query.boost, certain)
-            filters = [function.filter and self.bind(function.filter) for function in query.functions]
+            filters = [self.bind(function.filter) if function.filter else None for function in query.functions]
             plan = Functions(self._space, query, self.bind(query.query, 1.0), filters, boost * query.boost)
         elif type(query) is RankFeature:
             positive = Scan(self._space, Range(query.field, 0, include_low=False))

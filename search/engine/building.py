@@ -113,6 +113,8 @@ class _PartBuilder:
         self.add(field_values=[self._lengths["values"]], field_kinds=[so_far["kinds"], so_far["exemplars"]])
 
     def finish(self) -> Sections:
-        dictionary = (np.concatenate(self.sections[name]) for name in ("term_bytes", "term_offsets", "field_terms"))
-        self.add(term_slots=hash_terms(*dictionary, secrets.randbits(32)))  # type: ignore[call-arg]
+        text, offsets, bounds = (
+            np.concatenate(self.sections[name]) for name in ("term_bytes", "term_offsets", "field_terms")
+        )
+        self.add(term_slots=hash_terms(text, offsets, bounds, secrets.randbits(32)))
         return self.sections

@@ -39,13 +39,16 @@ class Directory:
         return FileLock(self.path / f"{name}.lock", blocking=wait, poll_interval=0.002)
 
     def current(self) -> str:
-        return os.readlink(self._current)  # noqa: PTH115 - runs on every search, where a Path costs more than the call
+        try:
+            return os.readlink(self._current)  # noqa: PTH115 - on every search, where a Path costs more than the call
+        except OSError as error:  # a copy may have made a file of the link
+            raise Damaged("No generation is the present one") from error
 
     def publish(self, entries: list[Entry], drafts: dict[str, Path]) -> None:
         for name, draft in drafts.items():
             draft.replace(self.segments / name)
         stamp = time.time_ns() // 1000
-        with suppress(OSError, ValueError):
+        with suppress(Damaged, ValueError):
             stamp = max(stamp, int(self.current()) + 1)  # clocks get set back
         with (self.generations / str(stamp)).open("wb") as file:
             file.write(encode_manifest(entries))
@@ -64,6 +67,7 @@ class Directory:
 
     def open_leases(self) -> list[str]:
         """Also removes those that have run out."""
+        self.create()
         for lease in list(self.leases.iterdir()):
             if not self.is_leased(lease.name):
                 lease.unlink(missing_ok=True)
@@ -89,7 +93,9 @@ class Directory:
             files = _files(self.generations / current).copy()
             budget, horizon = limits.SNAPSHOT_BYTES, (time.time() - limits.SNAPSHOT_SECONDS) * _MICROSECONDS
             replaced_at, left = int(current), False
-            for stamp in sorted((path.name for path in self.generations.iterdir()), key=int, reverse=True):
+            for stamp in sorted(
+                (path.name for path in self.generations.iterdir() if path.name.isdigit()), key=int, reverse=True
+            ):
                 if stamp == current:
                     continue
                 own = {}

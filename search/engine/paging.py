@@ -17,6 +17,7 @@ from search.engine.space import Candidates, Space
 from search.query.request import SCORE, SearchRequest, SortKey, SortValue
 
 _BY_ID, _BY_SCORE = (SortKey("id"),), (SortKey(SCORE, descending=True),)
+_SHALLOW = 100
 
 
 class Page(NamedTuple):
@@ -36,7 +37,11 @@ def take_page(request: SearchRequest, space: Space, plan: Plan, matches: Candida
         rows = [_key_values(key, space, plan, matches) for key in sort]
     keys = rows[0][np.newaxis] if len(rows) == 1 else np.stack(rows)
     signs = np.array([-1.0 if key.descending else 1.0 for key in sort])
-    places = top(space.table, matches.documents, keys, signs, np.array(after, np.float64), size)[request.offset :]
+    skipped = 0
+    if request.offset > _SHALLOW and not after:
+        skipped, after = _start_near(request.offset, keys[0], signs)
+    places = top(space.table, matches.documents, keys, signs, np.array(after, np.float64), size - skipped)
+    places = places[request.offset - skipped :]
     documents = matches.documents[places]
     values = [_shown(key, space, row[places].tolist()) for key, row in zip(request.sort, rows, strict=False)]
     scores = next((row[places] for key, row in zip(sort, rows, strict=True) if key.field == SCORE), None)
@@ -44,6 +49,13 @@ def take_page(request: SearchRequest, space: Space, plan: Plan, matches: Candida
         hits = Candidates(bits_of(documents, len(space.live)))
         scores = plan.score(hits)[np.searchsorted(hits.documents, documents)]
     return Page(documents, scores.tolist(), values)
+
+
+def _start_near(offset: int, leading: Array, signs: Array) -> tuple[int, list[SortValue]]:
+    """How many matches the first key alone puts before the offset, and a place just after them. Spares a large heap."""
+    ascending = np.fmin(leading * signs[0], np.inf)  # NaN sorts last
+    first = np.partition(ascending, offset)[offset]
+    return int(np.count_nonzero(ascending < first)), [first * signs[0], *(-np.inf * signs[1:]), -np.inf]
 
 
 def _key_values(key: SortKey, space: Space, plan: Plan, matches: Candidates) -> Array:

@@ -61,7 +61,7 @@ class Snapshot:
         binder = Binder(space, request.similarity)
         query, within = request.query, space.live
         if type(query) is Bool and len(query.must) == 1 and query == Bool(query.must, filter=query.filter):
-            query, within = query.must[0], self._within(Bool(filter=query.filter))
+            within, query = self._within(Bool(filter=query.filter)), query.must[0]
         plan = binder.bind(query, 1.0)
         conditions = [request.post_filter, *(facet.filter for facet in request.facets)]
         filters = {condition: binder.bind(condition) for condition in set(conditions) if condition}

@@ -95,7 +95,8 @@ class Vocabulary(Sequence[str]):
         return len(self._holders)
 
     def __getitem__(self, number: int) -> str:  # type: ignore[override]
-        return self._parts[self._holders.item(number, 0)].term(self._holders.item(number, 1))
+        part: Part = self._parts[self._holders.item(number, 0)]
+        return part.term(self._holders.item(number, 1))
 
     def commonest(self, bits: Bits, size: int) -> tuple[list[tuple[str, int]], int]:
         """The `size` terms that most of these documents have, and the sum of the other terms' counts."""

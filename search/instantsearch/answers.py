@@ -60,6 +60,7 @@ class Batch:
             prefix=search.query_type != "prefixNone" and not search.query[-1:].isspace(),
             verbatim=search.typo_tolerance in (False, "false"),
             facets=facets.our_facets(_facet_names(search)),
+            descriptions="description" in hits.snippet_lengths(search),
             category_facet_size=SEARCHED_FACET_VALUES,  # all levels come in one list, and are cut afterwards
         )
         groups = conditions(search)
@@ -80,7 +81,7 @@ class Batch:
         page = self._run(replace(params, offset=offset, size=room, facet_size=max(search.max_values_per_facet, 1)))
         terms = highlight_terms(page.plan.reading)
         result = {
-            "hits": [hits.hit(self._shop, found, search, terms) for found in page.hits],
+            "hits": hits.hits(self._shop, page.hits, search, terms),
             "nbHits": page.total,
             "page": search.page,
             "nbPages": math.ceil(min(page.total, limits.RESULT_WINDOW) / size) if size else 0,

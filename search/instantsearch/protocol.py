@@ -13,7 +13,7 @@ from config.errors import Refusal
 T = TypeVar("T")
 # The outer list is an AND, and an inner one an OR.
 Filters: TypeAlias = str | list[str | list[str]]
-Tag: TypeAlias = Annotated[str, Meta(min_length=1, max_length=100)]
+Tag: TypeAlias = Annotated[str, Meta(min_length=1, max_length=100, pattern=r"^[^\x00]*$")]
 FacetSize: TypeAlias = Annotated[int, Meta(ge=0, le=limits.FACET_VALUES)]
 
 

@@ -38,14 +38,14 @@ class Facet(Struct, frozen=True, kw_only=True):
     variants: Query | None = None
 
 
-class TermsFacet(Facet, kw_only=True):
+class TermsFacet(Facet, frozen=True, kw_only=True):
     """The commonest values of a keyword field or column, ties in order of value."""
 
     size: int = 10
     prefix: str = ""
 
 
-class StatsFacet(Facet, kw_only=True):
+class StatsFacet(Facet, frozen=True, kw_only=True):
     summed: bool = True  # otherwise the sum may be left at 0
 
 

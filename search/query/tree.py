@@ -13,11 +13,11 @@ class Node(Struct, frozen=True, gc=False, tag=True, omit_defaults=True):
     pass
 
 
-class MatchAll(Node):
+class MatchAll(Node, frozen=True):
     """Every product, scoring 0. Wrap it in Constant for a score."""
 
 
-class MatchNone(Node):
+class MatchNone(Node, frozen=True):
     pass
 
 
@@ -28,7 +28,7 @@ class Rarity(Struct, frozen=True, gc=False):
     total: int
 
 
-class Term(Node):
+class Term(Node, frozen=True):
     """One term of a text or keyword field, scored by the similarity."""
 
     field: str
@@ -38,7 +38,7 @@ class Term(Node):
     signal: str = ""
 
 
-class Phrase(Node):
+class Phrase(Node, frozen=True):
     """Two or more terms in order, in a field that keeps positions."""
 
     field: str
@@ -48,19 +48,19 @@ class Phrase(Node):
     signal: str = ""
 
 
-class AnyOf(Node):
+class AnyOf(Node, frozen=True):
     """Any of these terms. Scores 0, as do Prefix, Range, Exists, Ids and AnyVariant."""
 
     field: str
     terms: tuple[str, ...]
 
 
-class Prefix(Node):
+class Prefix(Node, frozen=True):
     field: str
     prefix: str
 
 
-class Range(Node):
+class Range(Node, frozen=True):
     """Bounds are numbers on a column (dates in epoch milliseconds) and strings on a term field."""
 
     field: str
@@ -70,21 +70,21 @@ class Range(Node):
     include_high: bool = True
 
 
-class Exists(Node):
+class Exists(Node, frozen=True):
     field: str
 
 
-class Ids(Node):
+class Ids(Node, frozen=True):
     ids: tuple[int, ...]
 
 
-class AnyVariant(Node):
+class AnyVariant(Node, frozen=True):
     """One variant meets the whole of `query`, which names only `variants.*` fields."""
 
     query: "Query"
 
 
-class Bool(Node):
+class Bool(Node, frozen=True):
     """Sums `must` and `should`. `minimum_should` is taken as given: 0 makes `should` optional."""
 
     must: tuple["Query", ...] = ()
@@ -96,7 +96,7 @@ class Bool(Node):
     signal: str = ""
 
 
-class DisMax(Node):
+class DisMax(Node, frozen=True):
     """The best clause, plus `tie_breaker` times the others."""
 
     queries: tuple["Query", ...]
@@ -105,7 +105,7 @@ class DisMax(Node):
     signal: str = ""
 
 
-class Constant(Node):
+class Constant(Node, frozen=True):
     filter: "Query"
     score: float = 1.0
     signal: str = ""
@@ -116,7 +116,7 @@ class Constant(Node):
 Modifier: TypeAlias = Literal["none", "log", "log1p", "log2p", "ln", "ln1p", "ln2p", "square", "sqrt", "reciprocal"]
 
 
-class FieldValue(Node):
+class FieldValue(Node, frozen=True):
     """modifier(factor x value). A product with no value and no `missing` is an error."""
 
     field: str
@@ -125,7 +125,7 @@ class FieldValue(Node):
     missing: float | None = None
 
 
-class Decay(Node):
+class Decay(Node, frozen=True):
     shape: Literal["gauss", "exp", "linear"]
     field: str
     origin: float
@@ -134,7 +134,7 @@ class Decay(Node):
     decay: float = 0.5
 
 
-class Function(Node):
+class Function(Node, frozen=True):
     """weight x source, for the products that pass `filter`. With no source, the weight alone."""
 
     source: FieldValue | Decay | None = None
@@ -143,7 +143,7 @@ class Function(Node):
     signal: str = ""
 
 
-class FunctionScore(Node):
+class FunctionScore(Node, frozen=True):
     query: "Query"
     functions: tuple[Function, ...]
     score_mode: Literal["multiply", "sum", "avg", "first", "max", "min"] = "multiply"
@@ -152,7 +152,7 @@ class FunctionScore(Node):
     boost: float = 1.0
 
 
-class RankFeature(Node):
+class RankFeature(Node, frozen=True):
     """Matches products whose value S is above 0. S is cut to 9 significant bits, as in Lucene.
 
     saturation is S / (S + pivot), sigmoid is the same with both raised to `exponent`,

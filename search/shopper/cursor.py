@@ -23,6 +23,7 @@ class Cursor(msgspec.Struct, frozen=True, array_like=True):
     snapshot: str
     profile_version: int
     started_at: datetime
+    query_id: str
     reading: Reading
     position: int
     pins_shown: int

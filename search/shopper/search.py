@@ -76,6 +76,7 @@ def _page(
     cursor: Cursor | None,
 ) -> SearchPage:
     now = cursor.started_at if cursor else datetime.now(UTC)
+    query_id = cursor.query_id if cursor else params.query_id
     plan = plan_search(view, params, config, reading, now)
     facets = FacetPlan(params, plan, config)
     pins = _pinned_hits(view, plan, params)
@@ -92,10 +93,14 @@ def _page(
         facets=facets.requests,
         similarity=plan.similarity,
         explain=params.explain,
-        descriptions=False,
+        descriptions=params.descriptions,
     )
-    result = view.search(request)
-    organic = deque(result.hits if view is present else _still_offered(view, present, request, result))
+    if view is present:
+        result = view.search(request)
+    else:
+        result = _still_offered(view, present, replace(request, facets=()))
+        result.facets = present.search(replace(request, size=0)).facets if request.facets else []
+    organic = deque(result.hits)
     pins_shown += max(0, request.offset - result.total)
     waiting = deque(pins[pins_shown:])
     hits: list[Hit] = []
@@ -109,7 +114,9 @@ def _page(
             after = hits[-1].sort
     next_cursor = None
     if hits and (organic or waiting):
-        following = Cursor(view.keep(), config.version, now, plan.reading, position + len(hits), pins_shown, after)
+        following = Cursor(
+            view.keep(), config.version, now, query_id, plan.reading, position + len(hits), pins_shown, after
+        )
         next_cursor = seal(following, view.shop, params)
     total = result.total + len(pins)
     return SearchPage(
@@ -121,6 +128,7 @@ def _page(
         corrected_query(plan.reading, hits),
         dropped_words(view, plan) if total else [],
         plan,
+        query_id,
         0.0,
     )
 
@@ -154,17 +162,13 @@ def _offered(present: SearchRepository, hits: Sequence[Hit]) -> list[Hit]:
     return [hit for hit in hits if hit.document.id in active]
 
 
-def _still_offered(
-    view: SearchRepository, present: SearchRepository, request: SearchRequest, result: SearchResult
-) -> list[Hit]:
+def _still_offered(view: SearchRepository, present: SearchRepository, request: SearchRequest) -> SearchResult:
     """An old snapshot's hits, with later ones in the place of those that have been withdrawn."""
     wanted, hits = request.size, list[Hit]()
     for _ in range(_REFILLS):
+        result = view.search(request)
         hits += _offered(present, result.hits)
         if len(hits) >= wanted or len(result.hits) < request.size:
-            return hits
-        request = replace(
-            request, size=min(4 * request.size, limits.RESULT_WINDOW), after=result.hits[-1].sort, facets=()
-        )
-        result = view.search(request)
+            return replace(result, hits=hits)
+        request = replace(request, size=min(4 * request.size, limits.RESULT_WINDOW), after=result.hits[-1].sort)
     raise SnapshotGone("Too little of the snapshot is still on offer.")

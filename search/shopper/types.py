@@ -35,6 +35,8 @@ class SearchParams(Struct, frozen=True, kw_only=True):
     # For adapters; no URL parameter sets these.
     category_facet_size: int = limits.FACET_VALUES
     offset: int = 0
+    descriptions: bool = False
+    query_id: str = ""  # later pages take it from the cursor
     extra_filter: Query | None = None
     extra_variant_filter: Query | None = None
 
@@ -72,6 +74,7 @@ class SearchPage(Struct):
     corrected_query: str | None
     dropped_words: list[str]  # words that some or all of the hits lack
     plan: Plan
+    query_id: str
     took_ms: float
 
 

@@ -16,7 +16,7 @@ def product_url(shop: Shop, document: Document) -> str | None:
 
 def hit_json(shop: Shop, hit: ProductHit) -> dict[str, Any]:
     document, categories = hit.document, hit.document.categories
-    fields = {
+    fields: dict[str, Any] = {
         "sku": document.sku,
         "name": document.name,
         "brand": document.brand or None,
@@ -50,12 +50,12 @@ def _variant_json(variant: Variant) -> dict[str, Any]:
     }
 
 
-def page_json(shop: Shop, page: SearchPage, query_id: str | None) -> dict[str, Any]:
+def page_json(shop: Shop, page: SearchPage) -> dict[str, Any]:
     price = page.plan.reading.price
     return {
         "total": page.total,
         "took_ms": page.took_ms,
-        "query_id": query_id,
+        "query_id": page.query_id or None,
         "next_cursor": page.next_cursor,
         "corrected_query": page.corrected_query,
         "dropped_words": page.dropped_words,

@@ -10,15 +10,19 @@ from search.text.analysers import Analyser
 _BETWEEN_TEXTS = " \0 "  # products never hold NUL
 
 
-def highlight(
-    text: str,
+def highlight_all(
+    texts: Sequence[str],
     analyser: Analyser,
     terms: Collection[str],
     before: str = "<mark>",
     after: str = "</mark>",
     escape: bool = True,
-) -> str:
+) -> list[str]:
+    """A page is marked in one pass, since its products share most of their words."""
     safe: Callable[[str], str] = html.escape if escape else str
+    if not (texts and terms):
+        return list(map(safe, texts))
+    text = _BETWEEN_TEXTS.join(texts)
     wanted, chunks = frozenset(terms), text.split(" ")
     distinct = set(chunks)
     # Few of the chunks match, so all are tested without running any Python for each.
@@ -40,10 +44,4 @@ def highlight(
                 done = end
         marked[chunk] = "".join([*pieces, safe(chunk[done:])])
     whole = safe(text)
-    return " ".join(map(marked.get, chunks, chunks if whole == text else whole.split(" ")))
-
-
-def highlight_all(texts: Sequence[str], analyser: Analyser, terms: Collection[str]) -> list[str]:
-    if not (texts and terms):
-        return list(map(html.escape, texts))
-    return highlight(_BETWEEN_TEXTS.join(texts), analyser, terms).split(_BETWEEN_TEXTS)
+    return " ".join(map(marked.get, chunks, chunks if whole == text else whole.split(" "))).split(_BETWEEN_TEXTS)

@@ -32,6 +32,8 @@ def _instruction(result: Any, emit: Callable[..., Any]) -> Callable[[Any], Any]:
     return cast(Callable[[Any], Any], intrinsic(typed))
 
 
+# Numba compiles a function anew for each literal and each width of integer, unless they are made one type.
+int64 = cast(Callable[[Any], int], np.int64)
 ones = _instruction(numba.int64, lambda _, builder, word: builder.ctpop(word))
 lowest_bit = _instruction(
     numba.uint64, lambda context, builder, word: builder.cttz(word, context.get_constant(numba.boolean, True))
@@ -44,7 +46,7 @@ _pointer = _instruction(
 
 @kernel
 def section(part: Array, at: int, dtype: Any) -> Array:
-    return numba.carray(_pointer(part[at]), part[at + 1], dtype)  # type: ignore[no-any-return]
+    return numba.carray(_pointer(part[at]), part[at + 1], dtype)  # type: ignore[attr-defined]
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from search.engine.kernels.base import kernel, ones, section
+from search.engine.kernels.base import int64, kernel, ones, section
 from search.engine.layout import FIELD_TERMS, TERM_BYTES, TERM_OFFSETS, TERM_SLOTS, Array
 
 MIXER = 0x2545F4914F6CDD1D
@@ -11,7 +11,7 @@ MIXER = 0x2545F4914F6CDD1D
 @kernel
 def _compare(left: Array, start: int, stop: int, right: Array, other_start: int, other_stop: int) -> int:
     for at in range(min(stop - start, other_stop - other_start)):
-        difference = np.int64(left[start + at]) - np.int64(right[other_start + at])
+        difference = int64(left[start + at]) - int64(right[other_start + at])
         if difference:
             return int(difference)
     return (stop - start) - (other_stop - other_start)
@@ -19,7 +19,7 @@ def _compare(left: Array, start: int, stop: int, right: Array, other_start: int,
 
 @kernel
 def _first_slot(slots: Array, field: int, text: Array, start: int, stop: int) -> int:
-    digest = (np.int64(slots[-1]) << 8 | field) << 8  # a secret seed keeps crafted text from filling one run of slots
+    digest = (int64(slots[-1]) << 8 | field) << 8  # a secret seed keeps crafted text from filling one run of slots
     for at in range(start, stop):
         digest = (digest ^ text[at]) * MIXER
     digest = (digest ^ digest >> 29) * MIXER
@@ -32,7 +32,7 @@ def hash_terms(text: Array, offsets: Array, bounds: Array, seed: int) -> Array:
     slots[-1] = seed
     for field in range(len(bounds) - 1):
         for term in range(bounds[field], bounds[field + 1]):
-            at = _first_slot(slots, field, text, np.int64(offsets[term]), np.int64(offsets[term + 1]))  # type: ignore[arg-type]
+            at = _first_slot(slots, field, text, int64(offsets[term]), int64(offsets[term + 1]))
             while slots[at]:
                 at = (at or len(slots) - 1) - 1
             slots[at] = term + 1
@@ -46,14 +46,9 @@ def find_term(part: Array, field: int, key: Array, start: int, stop: int) -> int
     bounds, slots = section(part, FIELD_TERMS, np.uint32), section(part, TERM_SLOTS, np.uint32)
     at = _first_slot(slots, field, key, start, stop)
     while slots[at]:
-        term = np.int64(slots[at]) - 1
+        term = int64(slots[at]) - 1
         if bounds[field] <= term < bounds[field + 1] and not _compare(
-            text,
-            np.int64(offsets[term]),
-            np.int64(offsets[term + 1]),
-            key,
-            start,
-            stop,  # type: ignore[arg-type]
+            text, int64(offsets[term]), int64(offsets[term + 1]), key, start, stop
         ):
             return int(term)
         at = (at or len(slots) - 1) - 1
@@ -65,10 +60,10 @@ def _seek(part: Array, field: int, key: Array) -> int:
     """The field's first term that is not below `key`."""
     text, offsets = section(part, TERM_BYTES, np.uint8), section(part, TERM_OFFSETS, np.uint32)
     bounds = section(part, FIELD_TERMS, np.uint32)
-    low, high = np.int64(bounds[field]), np.int64(bounds[field + 1])
+    low, high = int64(bounds[field]), int64(bounds[field + 1])
     while low < high:
         middle = (low + high) >> 1
-        if _compare(text, np.int64(offsets[middle]), np.int64(offsets[middle + 1]), key, 0, len(key)) < 0:  # type: ignore[arg-type]
+        if _compare(text, int64(offsets[middle]), int64(offsets[middle + 1]), key, 0, len(key)) < 0:
             low = middle + 1
         else:
             high = middle

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from search.engine.kernels.base import kernel, word_count
+from search.engine.kernels.base import int64, kernel, word_count
 from search.engine.kernels.dictionary import MIXER
 from search.engine.kernels.postings import is_dense
 from search.engine.layout import Array
@@ -82,21 +82,13 @@ def split_chunks(text: Array, bounds: Array, seed: int) -> tuple[Array, Array, A
     distinct, starts = np.empty(len(text) + len(bounds), np.uint8), np.empty(len(text) // 2 + len(bounds), np.uint32)
     numbers, offsets = np.empty(len(starts), np.uint32), np.zeros(len(bounds), np.uint32)
     slots = np.zeros((1024, 2), np.int64)  # a key, and its chunk's number plus one
-    starts[0] = known = np.int64(0)
+    starts[0] = known = int64(0)
     for document in range(len(bounds) - 1):
-        at, end = np.int64(bounds[document]), np.int64(bounds[document + 1])
+        at, end = int64(bounds[document]), int64(bounds[document + 1])
         while 2 * known + end - at >= len(slots):
             slots = _grown(slots, seed)
-        filled, known = _number_chunks(  # type: ignore[assignment]
-            text,
-            at,
-            end,
-            seed,
-            slots,
-            distinct,
-            starts,
-            known,
-            numbers[offsets[document] :],  # type: ignore[arg-type]
+        filled, known = _number_chunks(
+            text, at, end, seed, slots, distinct, starts, known, numbers[offsets[document] :]
         )
         offsets[document + 1] = offsets[document] + filled
     return distinct[: starts[known]], numbers[: offsets[-1]], offsets

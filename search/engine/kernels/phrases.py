@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from search.engine.kernels.base import kernel, members, offsets_of, place, section
+from search.engine.kernels.base import int64, kernel, members, offsets_of, place, section
 from search.engine.kernels.postings import AVERAGE_LENGTH, BOOST, IDF, any_of, norms_of, tf
 from search.engine.layout import FIELD_VALUES, FIRST_WORD, LENGTHS, SIZE, VALUES, Array, Bits
 from search.query.similarity import BM25, TF_IDF
@@ -37,7 +37,7 @@ def _starts_within(text: Array, start: int, stop: int, phrase: Array, slop: int)
 
 @kernel
 def _exact_frequency(text: Array, start: int, stop: int, phrase: Array) -> float:
-    pairs = _count_pairs(text, start, stop, phrase[0], phrase[1], np.int64(1))  # type: ignore[arg-type]
+    pairs = _count_pairs(text, start, stop, phrase[0], phrase[1], int64(1))
     if not pairs or len(phrase) == 2:
         return pairs
     frequency = 0.0
@@ -45,7 +45,7 @@ def _exact_frequency(text: Array, start: int, stop: int, phrase: Array) -> float
     for at in range(np.uint64(start), np.uint64(max(start, stop - len(phrase) + 1))):
         if (text[at] == first) & (text[at + np.uint64(1)] == second):
             word = 2
-            while word < len(phrase) and text[np.int64(at) + word] == phrase[word]:
+            while word < len(phrase) and text[int64(at) + word] == phrase[word]:
                 word += 1
             frequency += word == len(phrase)
     return frequency

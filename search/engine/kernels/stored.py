@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from search.engine.kernels.base import kernel, part_of, section
+from search.engine.kernels.base import int64, kernel, part_of, section
 from search.engine.layout import CARD_OFFSETS, CARDS, FIRST_WORD, TERM_BYTES, TERM_OFFSETS, Array
 
 
@@ -26,7 +26,7 @@ def joined_cards(table: Array, documents: Array) -> Array:
         part = part_of(table, documents[at])
         offsets = section(part, CARD_OFFSETS, np.uint32)[documents[at] - (part[FIRST_WORD] << 6) :]
         spans[at, 0], spans[at, 1] = part[CARDS] + offsets[0], offsets[1] - offsets[0]
-    packed = _joined(spans, np.int64(5), np.int64(0))  # type: ignore[arg-type]
+    packed = _joined(spans, int64(5), int64(0))
     packed[0] = 0xDD
     for byte in range(4):
         packed[4 - byte] = len(documents) >> 8 * byte & 0xFF
@@ -41,4 +41,4 @@ def joined_terms(table: Array, holders: Array, numbers: Array) -> Array:
         part = table[holders[numbers[at], 0]]
         offsets = section(part, TERM_OFFSETS, np.uint32)[holders[numbers[at], 1] :]
         spans[at, 0], spans[at, 1] = part[TERM_BYTES] + offsets[0], offsets[1] - offsets[0]
-    return _joined(spans, np.int64(0), np.int64(1))  # type: ignore[arg-type]
+    return _joined(spans, int64(0), int64(1))

@@ -34,7 +34,7 @@ from search.engine.layout import (
 def own_share(part: Array, documents: Array) -> tuple[int, int]:
     """Where a part's documents start and stop in a sorted list."""
     base = part[FIRST_WORD] << 6
-    return np.searchsorted(documents, base), np.searchsorted(documents, base + part[SIZE])  # type: ignore[return-value]
+    return np.searchsorted(documents, base), np.searchsorted(documents, base + part[SIZE])
 
 
 @kernel

@@ -78,8 +78,8 @@ def _row_bounds(source: FieldValue | Decay | None, space: Space) -> tuple[Array,
 def _decayed(source: Decay, values: Array) -> Array:
     distance = np.fmax(0, np.abs(values - source.origin) - source.offset) / source.scale  # a missing value is at 0
     if source.shape == "linear":
-        return np.maximum(0, 1 - (1 - source.decay) * distance)  # type: ignore[no-any-return]
-    return np.exp(log(source.decay) * (distance * distance if source.shape == "gauss" else distance))  # type: ignore[no-any-return]
+        return np.maximum(0, 1 - (1 - source.decay) * distance)
+    return np.exp(log(source.decay) * (distance * distance if source.shape == "gauss" else distance))
 
 
 class Functions(Plan):
@@ -150,7 +150,7 @@ class Functions(Plan):
                 applied[at] = True
                 weights[at] += function.weight
         if query.score_mode == "avg":
-            return np.divide(factors, weights, out=np.ones_like(factors), where=weights > 0)  # type: ignore[no-any-return]
+            return np.divide(factors, weights, out=np.ones_like(factors), where=weights > 0)
         return factors
 
 

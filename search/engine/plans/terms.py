@@ -42,7 +42,7 @@ class TermTable:
         return weights if self.similarity[0] == formulas.BM25 else np.full(len(weights), inf)
 
     def most(self, slots: slice) -> float:
-        return sum(self.bounds[slots].tolist())  # type: ignore[no-any-return]
+        return sum(self.bounds[slots].tolist())
 
 
 class Terms(Plan):

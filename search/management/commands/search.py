@@ -40,7 +40,7 @@ class Command(BaseCommand):
         params = SearchParams(q=text, explain=options["explain"], ranking=options["ranking"], sort=options["sort"])
         page = _search_without_a_worker(shop, params)
         if json:
-            self.stdout.write(encode_json(page_json(shop, page, None)).decode())
+            self.stdout.write(encode_json(page_json(shop, page)).decode())
         else:
             _show(Console(file=self.stdout._out), shop, page)
 

@@ -82,6 +82,7 @@ def test_the_cursor_walks_every_active_product(get):
     while cursor := pages[-1]["next_cursor"]:
         pages.append(get(cursor=cursor, size=50))
     assert [len(page["hits"]) for page in pages] == [24, 50, 50, 8]
+    assert len({page["query_id"] for page in pages}) == 1
     active = [product["sku"] for product in CATALOGUE if "status" not in product]
     assert sorted(sku for page in pages for sku in skus(page["hits"])) == sorted(active)
 

@@ -123,7 +123,7 @@ def check(reader, reference, request):
     pages = [(0, request), (0, replace(request, size=0)), (size, replace(request, offset=size))]
     for start in {size, 2 * size, len(hits) // 2, len(hits) - 1, len(hits)}:
         if 0 < start <= len(hits):
-            pages.append((start, replace(request, after=hits[start - 1].sort)))
+            pages += (start, replace(request, after=hits[start - 1].sort)), (start, replace(request, offset=start))
     for start, page in pages:
         result = reader.search(page)
         assert rows(result.hits) == rows(hits[start : start + page.size]), page

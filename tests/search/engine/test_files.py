@@ -65,6 +65,24 @@ def test_a_damaged_file_is_never_served_and_a_rebuild_mends_it(index, tmp_path, 
     assert ids(index.reader()) == ids(other.reader()) == [1, 2]
 
 
+def test_lost_empty_folders_and_stray_files_do_no_harm(index, tmp_path):
+    (tmp_path / "generations" / ".DS_Store").touch()
+    for use in (lambda: index.apply([product(6, "Mug")], []), index.maintain):
+        for folder in ("drafts", "leases"):
+            (tmp_path / folder).rmdir()
+        use()
+    assert ids(index.reader()) == [*EVERY_ID, 6]
+
+
+def test_an_index_copied_without_its_link_is_rebuilt(index, tmp_path):
+    (tmp_path / "current").unlink()
+    (tmp_path / "current").touch()
+    with pytest.raises(IndexUnusable):
+        index.reader()
+    index.rebuild(CATALOGUE)
+    assert ids(index.reader()) == EVERY_ID
+
+
 def test_a_large_segment_that_is_cut_short_is_refused_before_it_is_mapped(index, tmp_path):
     index.apply([product(6, "Mug", metadata={"notes": "x" * 3 * limits.MB})], [])
     largest = max((tmp_path / "segments").iterdir(), key=lambda path: path.stat().st_size)

@@ -76,6 +76,14 @@ def test_withdrawn_products_leave_later_pages_which_stay_full(shop, stock):
     assert [page.total for page in later] == [12, 12]
 
 
+def test_withdrawn_products_leave_the_facets_of_later_pages(shop, stock):
+    stock(shop, [{"sku": "OAK", "name": "Mug", "brand": "Oak", "price": 99}])
+    walk = pages(shop, replace(BY_PRICE, facets=("brand",)))
+    assert len(next(walk).facets["brand"]) == 2
+    withdraw(stock, shop, ["OAK"])
+    assert next(walk).facets["brand"] == [{"value": "Elm", "count": 12}]
+
+
 @pytest.mark.parametrize("withdrawn", [20, 300])
 def test_a_cursor_gets_past_a_long_run_of_withdrawn_products(shop, stock, withdrawn):
     run = [f"R{n}" for n in range(withdrawn)]
