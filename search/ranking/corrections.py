@@ -115,7 +115,8 @@ def _usual_slips(typed: str, meant: str, edits: int) -> int:
     if sorted(typed) == sorted(meant) or _sound(typed) == _sound(meant):
         return edits
     slips = 0
-    for kind, at, other in Levenshtein.editops(typed, meant).as_list():
+    for edit in Levenshtein.editops(typed, meant):
+        kind, at, other = edit.tag, edit.src_pos, edit.dest_pos
         if kind == "replace":
             slips += _neighbours(typed[at], meant[other]) or {typed[at], meant[other]} <= set("aeiouy")
         else:

@@ -14,6 +14,10 @@ def test_a_typo_is_corrected_shown_and_highlighted(english, typed):
     assert [hit["highlight"]["name"] for hit in page["hits"]] == ["<mark>Wool</mark> <mark>blanket</mark>"]
 
 
+def test_a_word_spelt_by_ear_is_corrected(english):
+    assert english({"tap": "Brass faucet"}).page("fausit")["corrected_query"] == "faucet"
+
+
 def test_the_shopper_can_insist(english):
     page = english({"blanket": "Wool blanket"}).page("blankt", verbatim=True)
     assert (page["total"], page["corrected_query"]) == (0, None)
