@@ -2,7 +2,8 @@
 
 import logging
 import sys
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic, sleep
 
@@ -35,7 +36,7 @@ def reindex(shop: Shop) -> None:
     with _settled_catalogue(shop, wait=True) as settled:
         if not settled:
             raise Unavailable("An import is being applied to this shop. Try again once it has finished.")
-        _rebuild(shop, outbox.pending(shop, sys.maxsize))
+        _rebuild(shop, _pending(shop)[0])
 
 
 def repair(shop: Shop, wait: bool = True) -> bool:
@@ -44,7 +45,7 @@ def repair(shop: Shop, wait: bool = True) -> bool:
         return True
     with _settled_catalogue(shop, wait) as settled:
         if settled and not _is_usable(shop):
-            _rebuild(shop, outbox.pending(shop, sys.maxsize))
+            _rebuild(shop, _pending(shop)[0])
         return settled
 
 
@@ -79,30 +80,35 @@ def _is_usable(shop: Shop) -> bool:
     return True
 
 
+def _pending(shop: Shop) -> tuple[Sequence[int], Sequence[int]]:
+    """The outbox's ids and its products' sorted ids. Arrays take a tenth of the memory while the index is built."""
+    rows = outbox.pending(shop, sys.maxsize)
+    return array("q", (entry for entry, _ in rows)), array("q", sorted({product_id for _, product_id in rows}))
+
+
 def _drain(shop: Shop) -> None:
     # All of it in one step, so that shoppers never see half of an import.
-    entries = outbox.pending(shop, sys.maxsize)
-    changed = {product_id for _, product_id in entries}
+    entries, changed = _pending(shop)
     if len(changed) > _SMALL_CHANGE and 2 * len(changed) > ProductRepository(shop).count():
         _rebuild(shop, entries)
         return
     try:
         index_of(shop).reader()
         if entries:
-            ids = sorted(changed)
+            ids = list(changed)
             # A product that still exists is added again in the same step.
             index_of(shop).apply(documents_of(shop, ids), ids)
     except IndexUnusable:
         _rebuild(shop, entries)
     else:
         if entries:
-            outbox.acknowledge(shop, [entry for entry, _ in entries])
+            outbox.acknowledge(shop, entries)
 
 
 @fewer_collections()
-def _rebuild(shop: Shop, entries: list[tuple[int, int]]) -> None:
+def _rebuild(shop: Shop, entries: Sequence[int]) -> None:
     """`entries` were read before the products are, so a write that this misses stays in the outbox."""
     started = monotonic()
     index_of(shop).rebuild(documents_of(shop))
-    outbox.acknowledge(shop, [entry for entry, _ in entries])
+    outbox.acknowledge(shop, entries)
     logger.debug("Rebuilt the index of %s in %.1f s.", shop.slug, monotonic() - started)
