@@ -3,6 +3,7 @@
 import errno
 import logging
 
+from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
@@ -29,7 +30,9 @@ def expected_refusal(error: Exception) -> Refusal | None:
     if isinstance(error, RequestDataTooBig):
         return TooLarge(f"The body is over {limits.BODY_BYTES // limits.MB} MB. Send it in parts.", "body")
     disk_is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
-    if disk_is_full or isinstance(error, OperationalError | InterfaceError):
+    indexes = f"{settings.DATA_DIR}/indexes/"
+    index_was_deleted = isinstance(error, FileNotFoundError) and str(error.filename).startswith(indexes)
+    if disk_is_full or index_was_deleted or isinstance(error, OperationalError | InterfaceError):
         logger.error("Storage is unavailable: %s", error)
         return Unavailable(_("The server cannot use its database or disk just now. Try again shortly."))
     return None

@@ -26,6 +26,10 @@ SEED = int(os.environ.get("SHELFRANK_TEST_SEED", "1"))
 IMPORT_ROWS = 400
 
 
+def job_of(batch):
+    return f"products_importjob WHERE CAST(file_names AS text) LIKE '%{batch}.jsonl%'"
+
+
 class Run:
     def __init__(self, server):
         self.server, self.shop = server, ShopClient(server, "faults")
@@ -79,9 +83,8 @@ class Run:
     def kill_an_import_command(self):
         batch, path = self.import_file()
         command = [*self.server.launcher, "import_products", self.shop.slug, path]
-        its_job = f"products_importjob WHERE CAST(file_names AS text) LIKE '%{path.name}%'"
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, **self.server.popen_options()) as importer:
-            eventually(lambda: importer.poll() is not None or self.server.count(its_job))
+            eventually(lambda: importer.poll() is not None or self.server.count(job_of(batch)))
             time.sleep(self.chance.uniform(0, 0.15))
             importer.kill()
         self.imports_acknowledged[batch] = importer.returncode == 0
@@ -152,7 +155,12 @@ def test_the_index_ends_equal_to_the_database():
         assert {sku: names for sku, names in run.possible_names.items() if stored.get(sku) not in names} == {}
         rows = Counter(stored.values())
         for batch, acknowledged in run.imports_acknowledged.items():
-            assert rows[batch] in ({IMPORT_ROWS} if acknowledged else {0, IMPORT_ROWS})
+            # An upload that is killed in three checks running is given up, and its job says so.
+            if server.count(f"{job_of(batch)} AND state = 'failed' AND attempts = 3"):
+                assert rows[batch] == 0
+                print(f"{batch} was given up")
+            else:
+                assert rows[batch] in ({IMPORT_ROWS} if acknowledged else {0, IMPORT_ROWS}), server.log()
         assert run.statuses[200] > KILLS
         assert set(run.statuses) <= {200, 201, 202, 204, 404, 503}, server.log()
         print(f"{KILLS} kills; answers by status: {dict(run.statuses)}; imports: {len(run.imports_acknowledged)}")

@@ -1,10 +1,13 @@
 """While something is down, a write is either acknowledged and kept, or refused with 503. Nothing needs a restart."""
 
 import errno
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from search.backends import embedded
 from tests.support.server import Server, ShopClient
 from tests.support.services import Postgres, Redis, eventually, program
 
@@ -50,15 +53,28 @@ def test_everything_resumes_when_postgresql_is_back(services):
     eventually(lambda: shop.found("mug") == ["A", "C"])
 
 
+def test_an_index_deleted_while_a_search_rebuilds_it_costs_one_503(shop, stock, api, settings, monkeypatch):
+    stock(shop, [{"sku": "A", "name": "Mug"}])
+    client, folder, write = api(shop), settings.DATA_DIR / "indexes" / shop.uid.hex, embedded.write_segment
+    shutil.rmtree(folder)
+    with monkeypatch.context() as patch:
+        patch.setattr(embedded, "write_segment", lambda *arguments: shutil.rmtree(folder) or write(*arguments))
+        assert client.get("/api/v1/shops/may/search?q=mug").status_code == 503
+    assert client.get("/api/v1/shops/may/search?q=mug").json()["total"] == 1
+
+
 class OnSmallDisk(Server):
     """Keeps its data on a 16 MB file system that only its own processes see."""
 
     def prepare(self):
         self.data_dir.mkdir()
+        self.unshare = [program("unshare"), "--map-root-user", "--mount"]
+        if subprocess.run([*self.unshare, "mount", "-t", "tmpfs", "tmpfs", self.data_dir]).returncode:
+            pytest.skip("This machine allows no private mount")
 
     def command(self):
         mount = 'mount -t tmpfs -o size=16m tmpfs "$SHELFRANK_DATA_DIR" && exec "$@"'
-        return [program("unshare"), "--map-root-user", "--mount", "sh", "-c", mount, "-", *super().command()]
+        return [*self.unshare, "sh", "-c", mount, "-", *super().command()]
 
     def manage(self, *arguments):
         self.launcher = (

@@ -11,7 +11,7 @@ from pathlib import Path
 import psycopg
 import requests
 
-from tests.support.services import Postgres, Redis, Service, answers
+from tests.support.services import Postgres, Redis, Service, answers, program
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -76,7 +76,7 @@ class Server(Service):
 
     def descendants(self):
         """The ids of the processes under `serve`."""
-        table = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True).stdout
+        table = subprocess.check_output([program("ps"), "-A", "-o", "pid=,ppid="], text=True)
         parents = dict(map(int, line.split()) for line in table.splitlines())
         found = [self.process.pid]
         for parent in found:
