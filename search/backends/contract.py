@@ -55,7 +55,10 @@ class Index(Protocol):
     def close_pit(self, token: str) -> bool: ...
 
     def apply(self, documents: Iterable[Document], deleted_ids: Sequence[int]) -> None:
-        """Upserts by id, and deletes those of `deleted_ids` that are not among them, durably. Searches see all of it, in one step, on return."""
+        """Upserts by id, and deletes those of `deleted_ids` that are not among them, durably.
+
+        Searches see all of it, in one step, on return.
+        """
 
     def rebuild(self, documents: Iterable[Document]) -> None:
         """Replaces everything in one step, while searches go on."""

@@ -28,8 +28,8 @@ def build_segments(documents: Iterable[Document]) -> Iterator[tuple[Sections, Se
     batch: list[tuple[Document, bytes, bytes]] = []
     weight = 0
     for document in documents:
-        card, description = _encode(replace(document, description="")), document.description.encode()
-        batch.append((document, card, description))
+        brief, description = replace(document, description=""), document.description.encode()
+        batch.append((brief, card := _encode(brief), description))
         weight += len(card) + len(description)
         if len(batch) == limits.SEGMENT_DOCUMENTS or weight >= limits.SEGMENT_BYTES:
             yield _build(batch)
@@ -42,7 +42,7 @@ def _build(batch: list[tuple[Document, bytes, bytes]]) -> tuple[Sections, Sectio
     batch.sort(key=lambda entry: entry[0].id)  # so that an id is found by bisection
     documents, cards, descriptions = zip(*batch, strict=True)
     products = _PartBuilder(len(documents))
-    for text, postings in zip(fields.TEXT_FIELDS.values(), text_postings(documents), strict=True):
+    for text, postings in zip(fields.TEXT_FIELDS.values(), text_postings(documents, descriptions), strict=True):
         products.add_field(postings, keep_values=text.positions, normed=True)
     for keyword in fields.KEYWORD_FIELDS.values():
         products.add_keywords(map(keyword.values, documents), keyword.normaliser)

@@ -29,12 +29,13 @@ class Postings(NamedTuple):
     bitmaps: Array
 
 
-def text_postings(documents: Sequence[Document]) -> list[Postings]:
+def text_postings(documents: Sequence[Document], descriptions: Sequence[bytes]) -> list[Postings]:
     """For each text field. Texts are split on white space, so that an analyser runs once for each distinct chunk."""
     texts: dict[Callable[[Document], str], list[bytes]] = {field.source: [] for field in TEXT_FIELDS.values()}
     for start in range(0, len(documents), _READ_TOGETHER):
         for source, encoded in texts.items():
             encoded += map(str.encode, map(source, documents[start : start + _READ_TOGETHER]))
+    texts[TEXT_FIELDS["description"].source] = list(descriptions)  # kept apart, since text takes less room encoded
     term_of = {field.analyser: cache(field.analyser.uncached_term) for field in TEXT_FIELDS.values()}
     found = {}
 

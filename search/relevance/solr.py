@@ -17,6 +17,7 @@ from tenants.models import Shop
 
 _TERM = re.compile(r"(?:\\.|[^,])++")
 _ARROW = re.compile(r"\\.|(=>)")
+_QUOTED_CELL = re.compile(r'(?:^|(?<=,))"([^"]*)"(?=,|$)')  # as a spreadsheet saves one
 _ESCAPE = re.compile(r"\\(.)")
 _SPECIAL = re.compile(r"[\\,#]|=(?=>)")
 
@@ -36,7 +37,7 @@ def read_synonyms(shop: Shop, path: Path) -> list[SynonymSet]:
         for number, line in enumerate(map(str.strip, lines), 1):
             if line.strip(",") and not line.startswith("#"):
                 with at_line(number):
-                    synonyms += map(checked_synonym, _parse(line))
+                    synonyms += map(checked_synonym, _parse(_QUOTED_CELL.sub(r"\1", line)))
                     check_count(len(synonyms), limits.SYNONYM_SETS, "synonyms")
     if not synonyms:
         raise Refusal(_("The file has no synonyms. Write a set on each line, such as: sofa, couch"), "file")

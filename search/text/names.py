@@ -5,6 +5,7 @@ Vietnamese puts the product's type first ("Áo thun nam"), and English last ("Me
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 QUALIFIERS = "for", "with", "fits", "compatible", "cho", "dành", "kèm", "tặng"
@@ -23,6 +24,7 @@ class NameParts(NamedTuple):
     last: str  # the head's last word, leaving out a colour or a pack size after it
 
 
+@lru_cache(maxsize=512)  # several fields take a part of the same name
 def parts_of(name: str) -> NameParts:
     name = unicodedata.normalize("NFC", name).lower()
     if not name[:1].isalnum():  # sellers put offers first, in brackets

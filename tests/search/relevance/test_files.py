@@ -28,7 +28,7 @@ def saved(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_solr_lines(saved, encoding):
-    text = "# furniture\r\n\r\nquần jean, quần bò,\r\nTV, tv\r\nipod, i pod => mp3\r\n1\\,5 l, a\\=>b\r\n"
+    text = '# furniture\r\n\r\n"quần jean"," quần bò",\r\nTV, tv\r\nipod, i pod => mp3\r\n1\\,5 l, a\\=>b\r\n'
     assert read_synonyms(SHOP, saved(text.encode(encoding))) == [
         SynonymSet(("quần jean", "quần bò")),
         SynonymSet(("ipod", "mp3"), one_way=True),
