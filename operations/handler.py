@@ -15,6 +15,8 @@ from django.urls import get_resolver
 
 from operations.gateway import DIRECT_PATHS
 from search.engine.warm import warm_up
+from search.text.analysers import STEMS
+from search.text.highlight import highlight_all
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
@@ -61,6 +63,7 @@ def warm_handler() -> Handler:
     handler = Handler()
     get_resolver().reverse_dict  # noqa: B018
     warm_up()
+    highlight_all(["warm"], STEMS, ["warm"])
     gc.collect()
     # Collections then skip all of this, so they are short and leave the shared pages untouched.
     gc.freeze()

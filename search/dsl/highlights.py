@@ -15,11 +15,9 @@ from search.dsl.options import Count, Json, Name, Options, read
 from search.query import tree
 from search.query.document import Document
 from search.query.fields import TEXT_FIELDS, TextField
-from search.text.highlight import highlight_all
+from search.text.highlight import CLOSE, OPEN, highlight_all
 
-# Products never hold NUL, so these cannot be confused with their text.
-_OPEN, _CLOSE = "\0(", "\0)"
-_MARKED = re.compile("\0\\(([^\0]*)")
+_MARKED = re.compile(f"{re.escape(OPEN)}([^\0]*)")
 
 _Tag = Annotated[str, Meta(max_length=limits.LABEL_CHARACTERS)]
 _Tags = Annotated[list[_Tag], Meta(min_length=1, max_length=1)]
@@ -50,14 +48,14 @@ class Highlighter(Struct):
         if self.prefixes:
             present = chain.from_iterable(map(analyser.chunk_terms, set(" ".join(texts).split())))
             terms = terms | {term for term in present if term.startswith(self.prefixes)}
-        marked = highlight_all(texts, analyser, terms, _OPEN, _CLOSE, escape=False)
-        return [self._best(text) if _OPEN in text else [] for text in marked]
+        marked = highlight_all(texts, analyser, terms, OPEN, CLOSE, escape=False)
+        return [self._best(text) if OPEN in text else [] for text in marked]
 
     def _best(self, text: str) -> list[str]:
         style, passages = self.style, [text]
         if style.number_of_fragments and len(text) > style.fragment_size:
             passages = re.findall(rf"(?s)\S.{{0,{style.fragment_size - 1}}}\S*", text)
-            passages = [passage for passage in passages if _OPEN in passage]
+            passages = [passage for passage in passages if OPEN in passage]
         if len(passages) > style.number_of_fragments > 0:
             variety = [len(set(_MARKED.findall(passage.lower()))) for passage in passages]
             best = nlargest(style.number_of_fragments, range(len(passages)), key=variety.__getitem__)
@@ -65,7 +63,7 @@ class Highlighter(Struct):
         if style.encoder == "html":
             passages = [html.escape(passage) for passage in passages]
         before, after = "".join(style.pre_tags), "".join(style.post_tags)
-        return [passage.replace(_OPEN, before).replace(_CLOSE, after) for passage in passages]
+        return [passage.replace(OPEN, before).replace(CLOSE, after) for passage in passages]
 
 
 def parse_highlight(given: Json, query: tree.Query) -> dict[str, Highlighter]:

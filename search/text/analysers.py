@@ -27,7 +27,7 @@ _WORD = re.compile(
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*")
 _NOT_CODE = re.compile(r"[\W_]+")
 
-_SAME_WORD = {
+SAME_WORD = {
     spelling: usual
     for usual, spellings in {
         "in": "inch inches",
@@ -107,7 +107,7 @@ def _word(piece: str) -> str:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """English rules leave Vietnamese syllables alone, so one stemmer serves every shop."""
-    word = _SAME_WORD.get(word, word)
+    word = SAME_WORD.get(word, word)
     if len(word) < 4 or not word.isalpha():
         return word
     if not hasattr(_stemmers, "english"):

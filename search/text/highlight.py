@@ -1,13 +1,13 @@
 """Marks the words of a text that a query matched. Taking the marks out gives the text back."""
 
 import html
-from collections.abc import Callable, Collection, Sequence
-from itertools import compress
-from operator import not_
+from collections.abc import Collection, Sequence
 
 from search.text.analysers import Analyser
+from search.text.openings import chunks_opening_like
 
-_BETWEEN_TEXTS = " \0 "  # products never hold NUL
+# Products never hold NUL, so these cannot be confused with their text.
+OPEN, CLOSE, _BETWEEN_TEXTS = "\0(", "\0)", " \0 "
 
 
 def highlight_all(
@@ -19,29 +19,25 @@ def highlight_all(
     escape: bool = True,
 ) -> list[str]:
     """A page is marked in one pass, since its products share most of their words."""
-    safe: Callable[[str], str] = html.escape if escape else str
-    if not (texts and terms):
-        return list(map(safe, texts))
-    text = _BETWEEN_TEXTS.join(texts)
-    wanted, chunks = frozenset(terms), text.split(" ")
-    distinct = set(chunks)
-    # Few of the chunks match, so all are tested without running any Python for each.
-    matching = compress(distinct, map(not_, map(wanted.isdisjoint, map(analyser.chunk_terms, distinct))))
-    marked = {}
-    for chunk in matching:
-        if chunk.isalpha() and len(analyser.chunk_terms(chunk)) == 1:
-            marked[chunk] = before + chunk + after
-            continue
-        pieces: list[str] = []
-        done = 0
-        for term, start, end in analyser.tokens(chunk):
-            if term in wanted:
-                if start == done and pieces:
-                    pieces.pop()  # "500ml" is two words, and gets one mark
-                else:
-                    pieces += safe(chunk[done:start]), before
-                pieces += safe(chunk[start:end]), after
-                done = end
-        marked[chunk] = "".join([*pieces, safe(chunk[done:])])
-    whole = safe(text)
-    return " ".join(map(marked.get, chunks, chunks if whole == text else whole.split(" "))).split(_BETWEEN_TEXTS)
+    if not texts:
+        return []
+    text, wanted = _BETWEEN_TEXTS.join(texts), frozenset(terms)
+    pieces, done = [], 0
+    for start, end in chunks_opening_like(text, wanted) if wanted else ():
+        chunk = text[start:end]
+        own = analyser.chunk_terms(chunk)
+        if not wanted.isdisjoint(own):
+            whole = len(own) == 1 and chunk.isalpha()
+            pieces += text[done:start], OPEN + chunk + CLOSE if whole else _marked(chunk, analyser, wanted)
+            done = end
+    text = "".join([*pieces, text[done:]])
+    return (html.escape(text) if escape else text).replace(OPEN, before).replace(CLOSE, after).split(_BETWEEN_TEXTS)
+
+
+def _marked(chunk: str, analyser: Analyser, wanted: frozenset[str]) -> str:
+    pieces, done = [], 0
+    for term, start, end in analyser.tokens(chunk):
+        if term in wanted:
+            pieces += chunk[done:start], OPEN, chunk[start:end], CLOSE
+            done = end
+    return "".join([*pieces, chunk[done:]]).replace(CLOSE + OPEN, "")  # "500ml" is two words, and gets one mark
