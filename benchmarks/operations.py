@@ -17,6 +17,7 @@ from benchmarks.processes import bytes_under, memory_of
 from benchmarks.report import Row
 from benchmarks.timing import time_in_turns
 from config import limits
+from search.backends.embedded import EmbeddedIndex
 
 _MEMORY_MB = {MEDIUM: 700, LARGE: 4000}
 _WRITES_A_SECOND = 200
@@ -43,7 +44,8 @@ def resources(bench: Bench) -> Iterator[Row]:
     ours, limit = memory_of(bench.ours.pid) / _MB, _MEMORY_MB.get(bench.size)
     yield Row("Memory of all processes (PSS)", "MB", [ours], "OpenSearch", memory, limit=limit, grows=True)
     disk = [peer.size_in_bytes() / _MB] if peer else []
-    yield Row("Index on disk", "MB", [_index_megabytes(bench)], "OpenSearch", disk)
+    present = sum(EmbeddedIndex(path).size_in_bytes() for path in (bench.ours.folder / "indexes").iterdir())
+    yield Row("Index on disk, without old generations", "MB", [present / _MB], "OpenSearch", disk)
 
 
 def writes(bench: Bench) -> Iterator[Row]:

@@ -15,6 +15,7 @@ from django.urls import get_resolver
 
 from operations.gateway import DIRECT_PATHS
 from search.engine.warm import warm_up
+from search.storefront.rendering import compile_templates
 from search.text.analysers import STEMS
 from search.text.highlight import highlight_all
 
@@ -63,6 +64,7 @@ def warm_handler() -> Handler:
     handler = Handler()
     get_resolver().reverse_dict  # noqa: B018
     warm_up()
+    compile_templates()
     highlight_all(["warm"], STEMS, ["warm"])
     gc.collect()
     # Collections then skip all of this, so they are short and leave the shared pages untouched.

@@ -32,3 +32,8 @@ def _environment() -> Environment:
 
 def render(template: str, **context: Any) -> str:
     return _environment().get_template(f"{template}.jinja").render(context)
+
+
+def compile_templates() -> None:
+    for name in _environment().list_templates():
+        _environment().get_template(name)

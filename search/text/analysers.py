@@ -83,8 +83,8 @@ class Analyser:
         self._pattern = pattern
         self.pieces: Callable[[str], list[str]] = pattern.findall
         self.uncached_term = term
-        self.term = lru_cache(maxsize=50_000)(term)
-        self.chunk_terms = lru_cache(maxsize=50_000)(lambda chunk: tuple(self.terms(chunk)))
+        self.term = lru_cache(maxsize=10_000)(term)
+        self.chunk_terms = lru_cache(maxsize=10_000)(lambda chunk: tuple(self.terms(chunk)))
 
     def terms(self, text: str) -> list[str]:
         return [term for term in map(self.term, self.pieces(text)) if term]
@@ -104,7 +104,7 @@ def _word(piece: str) -> str:
     return word.replace(",", ".").replace("⁄", "/").replace("'", "").replace(" ", "")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def stem(word: str) -> str:
     """English rules leave Vietnamese syllables alone, so one stemmer serves every shop."""
     word = SAME_WORD.get(word, word)
