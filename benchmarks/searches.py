@@ -105,7 +105,7 @@ def kinds(bench: Bench) -> Iterator[Row]:
 
 
 def paging(bench: Bench) -> Iterator[Row]:
-    """Browses the whole catalogue by sales, where most products tie. A small one ends before page 600."""
+    """Browses the whole catalogue by sales. A small one ends before page 600."""
     depth = min(_DEEP_PAGE, bench.size // PAGE // 2)
     first = deep = bench.ours.search("", ranking="classic")
     with Connection(first.url) as connection:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from search.query import fields, similarity
+from search.query.document import Document, Variant
 from search.text import analysers
 
 Array: TypeAlias = NDArray[Any]
@@ -89,7 +90,8 @@ END_OF_TERM = b"\xff"  # no UTF-8 text has this byte, and it sorts after all tha
 LENGTHS = np.array(similarity.LENGTHS, np.float64)  # by norm
 
 _LAYOUT_VERSION = 1
-_SCHEMA = repr([*SECTIONS, *PRODUCT_FIELDS, *PRODUCT_COLUMNS, *VARIANT_FIELDS, *VARIANT_COLUMNS])
+_CARD_FIELDS = *Document.__struct_fields__, *Variant.__struct_fields__
+_SCHEMA = repr([*SECTIONS, *PRODUCT_FIELDS, *PRODUCT_COLUMNS, *VARIANT_FIELDS, *VARIANT_COLUMNS, *_CARD_FIELDS])
 FORMAT = f"{_LAYOUT_VERSION}.{analysers.VERSION}.{hashlib.sha256(_SCHEMA.encode()).hexdigest()[:8]}"
 
 

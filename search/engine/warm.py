@@ -39,5 +39,5 @@ def warm_up() -> None:
         SearchRequest(query, sort=sort, facets=(TermsFacet(field="sku"), StatsFacet(field="price")), explain=True)
     )
     for scored in Constant(MatchAll()), FunctionScore(query, (Function(),), "sum", "sum"):
-        snapshot.search(SearchRequest(scored, size=1))
+        snapshot.search(SearchRequest(scored, size=1, after=(0.0, 1)))
     snapshot.terms_near("name", "worm", 1, MatchAll())

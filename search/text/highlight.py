@@ -22,7 +22,7 @@ def highlight_all(
     if not texts:
         return []
     text, wanted = _BETWEEN_TEXTS.join(texts), frozenset(terms)
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, end in chunks_opening_like(text, wanted) if wanted else ():
         chunk = text[start:end]
         own = analyser.chunk_terms(chunk)
@@ -35,7 +35,7 @@ def highlight_all(
 
 
 def _marked(chunk: str, analyser: Analyser, wanted: frozenset[str]) -> str:
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for term, start, end in analyser.tokens(chunk):
         if term in wanted:
             pieces += chunk[done:start], OPEN, chunk[start:end], CLOSE

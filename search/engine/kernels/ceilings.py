@@ -1,8 +1,11 @@
-"""Ceilings: for every document, a whole number of units that its score cannot pass. A row holds 64 documents."""
+"""Choosing which matches to score.
+
+A ceiling is a whole number of units that a document's score cannot pass. A row of them holds 64 documents.
+"""
 
 import numpy as np
 
-from search.engine.kernels.base import column_of, kernel, ones, share
+from search.engine.kernels.base import column_of, kernel, ones, share, word_count
 from search.engine.kernels.postings import documents_of
 from search.engine.layout import ID_COLUMN, Array, Bits
 
@@ -75,4 +78,15 @@ def first_members(table: Array, bits: Bits, after_id: float, size: int) -> Bits:
                 target[at] = source[at]
                 wanted -= ones(source[at])
                 at += 1
+    return found
+
+
+@kernel
+def members_between(table: Array, bits: Bits, low_id: float, high_id: float) -> Bits:
+    """Whole words that hold every member with an id in this range."""
+    found = np.zeros(len(bits), np.int64)
+    for part in table:
+        source, target, ids = share(part, bits), share(part, found), column_of(part, ID_COLUMN)
+        for at in range(np.searchsorted(ids, low_id) >> 6, word_count(int(np.searchsorted(ids, high_id + 1)))):
+            target[at] = source[at]
     return found

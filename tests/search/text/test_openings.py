@@ -10,7 +10,8 @@ from search.text.openings import chunks_opening_like
 
 WORDS = [
     *analysers.SAME_WORD,
-    *"tying vying dying skies using eyed ties flies happily news Hoà HÒA Ðầm İzmir straße ｆｕｌｌ ﬁt 𝐁old 日本".split(),  # noqa: SIM905
+    *["tying", "vying", "dying", "skies", "using", "eyed", "ties", "flies", "happily", "news"],
+    *["Hoà", "HÒA", "Ðầm", "İzmir", "straße", "ｆｕｌｌ", "ﬁt", "𝐁old", "日本"],
     *["o'neil", "l’oreal", "u.s.a", "1.000", "6,5", "3/4", "½", "a-12", "500ml", "_x", "(áo)", "a\u00a0b", "x\ny"],
 ]
 
