@@ -14,7 +14,6 @@ from search.instantsearch import facets, hits
 from search.instantsearch.conditions import conditions
 from search.instantsearch.filtering import filtered
 from search.instantsearch.protocol import Search
-from search.ranking.matching import highlight_terms
 from search.ranking.reading import Reading
 from search.relevance.live import live_config
 from search.shopper.params import parse_params
@@ -79,9 +78,8 @@ class Batch:
         offset = min(search.page * size, limits.RESULT_WINDOW)
         room = min(size, limits.RESULT_WINDOW - offset)
         page = self._run(replace(params, offset=offset, size=room, facet_size=max(search.max_values_per_facet, 1)))
-        terms = highlight_terms(page.plan.reading)
         result = {
-            "hits": hits.hits(self._shop, page.hits, search, terms),
+            "hits": hits.hits(self._shop, page.hits, search, page.plan.reading),
             "nbHits": page.total,
             "page": search.page,
             "nbPages": math.ceil(min(page.total, limits.RESULT_WINDOW) / size) if size else 0,

@@ -78,6 +78,27 @@ def test_html_tags_get_escaped_text(ask):
     assert (name["matchLevel"], name["matchedWords"]) == ("full", ["teapot"])
 
 
+def test_matched_words_are_the_typed_ones_however_they_were_read(ask):
+    cases = [
+        ("linen sh", "full", ["linen", "sh"]),
+        ("linne shirt", "full", ["linne", "shirt"]),
+        ("linen - shirt under $40", "full", ["linen", "shirt"]),
+        ("alder shirt", "partial", ["shirt"]),
+    ]
+    for query, level, words in cases:
+        name = result(ask(query=query))["hits"][0]["_highlightResult"]["name"]
+        assert (name["matchLevel"], name["matchedWords"]) == (level, words), query
+
+
+def test_a_star_asks_for_every_snippet(ask):
+    snippets = result(ask(query="washed", attributesToSnippet=["*:3", "name:0"]))["hits"][0]["_snippetResult"]
+    assert {name: snippet["value"] for name, snippet in snippets.items()} == {
+        "name": "Linen shirt",
+        "brand": "Alder",
+        "description": "… from <em>washed</em> linen, …",
+    }
+
+
 def test_a_bad_request_is_told_what_to_change(ask, post):
     cases = [
         ({"hitsPerPage": 251}, "hitsPerPage"),
