@@ -1,11 +1,12 @@
 """Locks between threads, processes and, on PostgreSQL, machines. A killed holder releases its own."""
 
+import fcntl
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError, connection
+from django.db import DatabaseError, InterfaceError, connection, transaction
 from filelock import FileLock, Timeout
 
 
@@ -14,6 +15,16 @@ def named_lock(name: str, *, wait: bool = True) -> Iterator[bool]:
     """Yields whether the lock is held, which with `wait` it always is. Not reentrant."""
     with (_advisory_lock if connection.vendor == "postgresql" else _file_lock)(name, wait) as held:
         yield held
+
+
+@contextmanager
+def queued_transaction() -> Iterator[None]:
+    """For frequent writes. SQLite's writers sleep ever longer between tries, so its lock idles while some starve."""
+    with ExitStack() as stack:
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            fcntl.flock(stack.enter_context((settings.DATA_DIR / "database.lock").open("ab", 0)), fcntl.LOCK_EX)
+        with transaction.atomic():
+            yield
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import platform
+import sys
 import threading
 from collections.abc import Iterable
 from functools import cache
@@ -19,6 +20,7 @@ from search.storefront.rendering import compile_templates
 from search.text.analysers import STEMS
 from search.text.highlight import highlight_all
 
+_SWITCH_SECONDS = 0.0005  # a write waits for the interpreter after each statement, and holds up other writers meanwhile
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 
@@ -61,6 +63,7 @@ def _keep_freed_memory() -> None:
 def warm_handler() -> Handler:
     """Loads all that a first request would wait for. `serve` calls it before forking, so that processes share it."""
     _keep_freed_memory()
+    sys.setswitchinterval(_SWITCH_SECONDS)
     handler = Handler()
     get_resolver().reverse_dict  # noqa: B018
     warm_up()

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from config.locks import named_lock
+from config.locks import named_lock, queued_transaction
 from products.batches import batches
 from products.models import ImportJob, OutboxEntry
 from products.storage import ProductTable
@@ -22,7 +21,7 @@ def pending(shop: Shop, limit: int) -> list[tuple[int, int]]:
 
 
 def acknowledge(shop: Shop, outbox_ids: Iterable[int]) -> None:
-    with transaction.atomic():
+    with queued_transaction():
         for batch in batches(outbox_ids):
             ProductTable(shop).forget_outbox_entries(batch)
 
@@ -46,5 +45,4 @@ def catalogue_lock(shop: Shop, wait: bool = True) -> AbstractContextManager[bool
 
 def import_in_progress(shop: Shop) -> bool:
     """Whether an import is committed and not yet fully applied, so that the rows may hold half of it."""
-    with shop_scope(shop):
-        return bool(ImportJob.objects.filter(state=ImportJob.State.APPLYING).exists())
+    return ProductTable(shop).has_import(ImportJob.State.APPLYING.value)

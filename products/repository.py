@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from config import limits
 from config.errors import NotFound, Unavailable
+from config.locks import queued_transaction
 from products import signals
 from products.batches import batches
 from products.merging import merged, stamped
@@ -55,8 +56,12 @@ class ProductRepository:
     def __init__(self, shop: Shop) -> None:
         self.shop = shop
         self._table = ProductTable(shop)
-        with shop_scope(shop):
-            self._products: QuerySet[Product] = Product.objects.all()
+
+    @property
+    def _products(self) -> QuerySet[Product]:
+        with shop_scope(self.shop):
+            products: QuerySet[Product] = Product.objects.all()
+        return products
 
     def count(self) -> int:
         return self._products.count()
@@ -156,14 +161,14 @@ class ProductRepository:
         """A transaction that has the shop's catalogue to itself, once no import is being applied."""
         deadline = time.monotonic() + limits.WAIT_SECONDS
         while time.monotonic() < deadline:
-            with transaction.atomic(), shop_scope(self.shop):
-                # SQLite's transactions are exclusive already. On PostgreSQL the shop's row is the lock.
-                if not Shop.objects.select_for_update(no_key=True).filter(pk=self.shop.pk).values_list("pk"):
+            with queued_transaction(), shop_scope(self.shop):
+                if not self._table.lock():
                     raise NotFound("This shop has been deleted.")
-                if not import_in_progress(self.shop):
+                if free := not import_in_progress(self.shop):
                     yield
-                    transaction.on_commit(lambda: signals.changed.send(Product, shop=self.shop), robust=True)
-                    return
+            if free:
+                transaction.on_commit(lambda: signals.changed.send(Product, shop=self.shop), robust=True)
+                return
             if connection.in_atomic_block:  # waiting would hold the very lock that the import needs
                 break
             time.sleep(0.1)

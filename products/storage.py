@@ -1,4 +1,4 @@
-"""One shop's product rows, in plain SQL: the ORM takes six times as long over a large import.
+"""One shop's product rows, in plain SQL: the ORM takes six times as long over a large import or a small write.
 
 Every statement names the shop. Callers pass at most one batch, and open the transaction.
 """
@@ -11,11 +11,22 @@ from django.utils import timezone
 
 from products.records import ProductRecord, decode_record, pack
 from tenants.models import Shop
+from tenants.scope import saved
 
 
 class ProductTable:
     def __init__(self, shop: Shop) -> None:
-        self._shop_id = shop.pk
+        self._shop_id = saved(shop).pk
+
+    def lock(self) -> bool:
+        """Holds the shop's row until the transaction ends. False if it has gone. SQLite's are exclusive already."""
+        locking = " FOR NO KEY UPDATE" * connection.features.has_select_for_no_key_update
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT 1 FROM tenants_shop WHERE id = %s{locking}", [self._shop_id])
+            return bool(cursor.fetchall())
+
+    def has_import(self, state: str) -> bool:
+        return bool(self._where_in("SELECT 1 FROM products_importjob", "state", [state]))
 
     def by_sku(self, skus: Sequence[str]) -> dict[str, ProductRecord]:
         rows = self._where_in("SELECT id, packed FROM products_product", "sku", skus)

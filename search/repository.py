@@ -12,6 +12,7 @@ from search.query.explanation import Explanation
 from search.query.request import SearchRequest, SearchResult, Similarity, SortKey
 from search.query.tree import AnyOf, Bool, Query, Term
 from tenants.models import Shop
+from tenants.scope import saved
 
 ACTIVE = Term("status", "active")
 
@@ -20,9 +21,7 @@ class SearchRepository:
     """Reads one view of a shop's index: the present one, or the one that `snapshot` names."""
 
     def __init__(self, shop: Shop, snapshot: str | None = None, *, include_inactive: bool = False) -> None:
-        if not isinstance(shop, Shop) or shop.pk is None:
-            raise TypeError("A SearchRepository needs a saved Shop.")
-        self.shop = shop
+        self.shop = saved(shop)
         self._index = index_of(shop)
         tenant = Term("tenantId", shop.slug)
         self._filters: tuple[Query, ...] = (tenant,) if include_inactive else (tenant, ACTIVE)

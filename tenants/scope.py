@@ -7,11 +7,15 @@ from django_scopes import scope, scopes_disabled
 from tenants.models import Shop
 
 
-def shop_scope(shop: Shop) -> AbstractContextManager[None]:
+def saved(shop: Shop) -> Shop:
     # django-scopes takes None to mean "every shop".
     if not isinstance(shop, Shop) or shop.pk is None:
-        raise TypeError("A shop scope needs a saved Shop.")
-    return scope(shop=shop)  # type: ignore[no-any-return]
+        raise TypeError("This needs a saved Shop.")
+    return shop
+
+
+def shop_scope(shop: Shop) -> AbstractContextManager[None]:
+    return scope(shop=saved(shop))  # type: ignore[no-any-return]
 
 
 def shops_scope(shops: list[Shop]) -> AbstractContextManager[None]:

@@ -22,7 +22,7 @@ class CatalogueView(ShopAPIView):
         super().initial(request, *args, **kwargs)
         self.repository = ProductRepository(self.shop)
         # Checked first, so that a bad parameter changes nothing.
-        self.waits = checked(WaitSerializer, request.query_params.dict())["wait"]
+        self.waits = "wait" in request.query_params and checked(WaitSerializer, request.query_params.dict())["wait"]
 
     def written(self, answer: object, status: int = 200) -> Response:
         if self.waits:

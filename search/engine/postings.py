@@ -36,7 +36,7 @@ def text_postings(documents: Sequence[Document], descriptions: Sequence[bytes]) 
         for source, encoded in texts.items():
             encoded += map(str.encode, map(source, documents[start : start + _READ_TOGETHER]))
     texts[TEXT_FIELDS["description"].source] = list(descriptions)  # kept apart, since text takes less room encoded
-    term_of = {field.analyser: cache(field.analyser.uncached_term) for field in TEXT_FIELDS.values()}
+    term_of = {field.analyser: cache(field.analyser.term) for field in TEXT_FIELDS.values()}
     found = {}
 
     def analyse(source: Callable[[Document], str]) -> None:

@@ -82,7 +82,6 @@ class Analyser:
         self.name = name
         self._pattern = pattern
         self.pieces: Callable[[str], list[str]] = pattern.findall
-        self.uncached_term = term
         self.term = lru_cache(maxsize=10_000)(term)
         self.chunk_terms = lru_cache(maxsize=10_000)(lambda chunk: tuple(self.terms(chunk)))
 
