@@ -19,10 +19,15 @@ _SOURCES = *sorted(Path(__file__).parent.glob("*.py")), Path(layout.__file__), P
 _EDITION = xxhash.xxh32_hexdigest(FORMAT.encode() + b"".join(map(Path.read_bytes, _SOURCES)))
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, nogil: bool = False) -> F:
+    """Keeps the interpreter's lock. A search makes dozens of short calls, and handing it over costs more than each."""
     # Numba's cache notices a change to a kernel's own file, but not to the constants and kernels that it uses.
     function.__qualname__ += f"_{_EDITION}"
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(F, numba.njit(cache=True, nogil=nogil, error_model="numpy")(function))
+
+
+def long_kernel(function: F) -> F:
+    return kernel(function, nogil=True)
 
 
 def _instruction(result: Any, emit: Callable[..., Any]) -> Callable[[Any], Any]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from search.engine.kernels.base import int64, kernel, ones, section
+from search.engine.kernels.base import int64, kernel, long_kernel, ones, section
 from search.engine.layout import FIELD_TERMS, TERM_BYTES, TERM_OFFSETS, TERM_SLOTS, Array
 
 MIXER = 0x2545F4914F6CDD1D
@@ -26,7 +26,7 @@ def _first_slot(slots: Array, field: int, text: Array, start: int, stop: int) ->
     return (digest >> 33 & 0x7FFFFFFF) * (len(slots) - 1) >> 31
 
 
-@kernel
+@long_kernel
 def hash_terms(text: Array, offsets: Array, bounds: Array, seed: int) -> Array:
     slots = np.zeros(2 * len(offsets), np.uint32)
     slots[-1] = seed
@@ -86,7 +86,7 @@ def _term(part: Array, term: int) -> Array:
     return section(part, TERM_BYTES, np.uint8)[offsets[term] : offsets[term + 1]]
 
 
-@kernel
+@long_kernel
 def merge_spans(table: Array, spans: Array) -> tuple[Array, Array]:
     """Numbers the distinct terms of all spans in order.
 

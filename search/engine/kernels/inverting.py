@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from search.engine.kernels.base import int64, kernel, word_count
+from search.engine.kernels.base import int64, kernel, long_kernel, word_count
 from search.engine.kernels.dictionary import MIXER
 from search.engine.kernels.postings import is_dense
 from search.engine.layout import Array
@@ -73,7 +73,7 @@ def _number_chunks(
     return filled, known
 
 
-@kernel
+@long_kernel
 def split_chunks(text: Array, bounds: Array, seed: int) -> tuple[Array, Array, Array]:
     """Splits the texts between `bounds` on white space.
 
@@ -94,7 +94,7 @@ def split_chunks(text: Array, bounds: Array, seed: int) -> tuple[Array, Array, A
     return distinct[: starts[known]], numbers[: offsets[-1]], offsets
 
 
-@kernel
+@long_kernel
 def expand(items: Array, offsets: Array, expansions: Array, expansion_offsets: Array) -> tuple[Array, Array]:
     """Replaces each item of each document by its expansion, leaving out the expansions' negative entries."""
     room = 0
@@ -111,7 +111,7 @@ def expand(items: Array, offsets: Array, expansions: Array, expansion_offsets: A
     return values[:filled], value_offsets
 
 
-@kernel
+@long_kernel
 def invert(values: Array, offsets: Array, terms: int) -> tuple[Array, Array, Array, Array]:
     """Each term's number of documents; then its frequencies, and its list or bitmap, in term order."""
     size = len(offsets) - 1
