@@ -1,8 +1,6 @@
 """Django's WSGI handler, less the work that a search does not need."""
 
-import ctypes
 import gc
-import platform
 import sys
 import threading
 from collections.abc import Iterable
@@ -15,13 +13,13 @@ from django.db import connections
 from django.urls import get_resolver
 
 from operations.gateway import DIRECT_PATHS
+from operations.memory import tune_allocator
 from search.engine.warm import warm_up
 from search.storefront.rendering import compile_templates
 from search.text.analysers import STEMS
 from search.text.highlight import highlight_all
 
 _SWITCH_SECONDS = 0.0005  # a write waits for the interpreter after each statement, and holds up other writers meanwhile
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 
 class _ThreadState(threading.local):
@@ -52,17 +50,10 @@ class Handler(WSGIHandler):
         return response if response.streaming else [response.content]
 
 
-def _keep_freed_memory() -> None:
-    """glibc would give back each search's arrays, and the next would pay for their pages again."""
-    if platform.libc_ver()[0] == "glibc":
-        for option, value in {_M_TRIM_THRESHOLD: 32 << 20, _M_MMAP_THRESHOLD: 16 << 20, _M_ARENA_MAX: 1}.items():
-            ctypes.CDLL(None).mallopt(option, value)
-
-
 @cache
 def warm_handler() -> Handler:
     """Loads all that a first request would wait for. `serve` calls it before forking, so that processes share it."""
-    _keep_freed_memory()
+    tune_allocator()
     sys.setswitchinterval(_SWITCH_SECONDS)
     handler = Handler()
     get_resolver().reverse_dict  # noqa: B018
